@@ -1,0 +1,31 @@
+"""Align the protein-protein interaction networks of two species."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ppialign.aligner import align as align
+    from ppialign.alignment import Alignment as Alignment
+    from ppialign.errors import InputError as InputError
+    from ppialign.matching import Matching as Matching
+    from ppialign.network import Network as Network
+    from ppialign.similarity import Similarity as Similarity
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that `ppialign --help` does not wait for NumPy and Numba.
+_MODULE_OF = {
+    "Alignment": "alignment",
+    "InputError": "errors",
+    "Matching": "matching",
+    "Network": "network",
+    "Similarity": "similarity",
+    "align": "aligner",
+}
+__all__ = list(_MODULE_OF)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'ppialign' has no attribute {name!r}")
+    return getattr(import_module(f"ppialign.{_MODULE_OF[name]}"), name)

@@ -1,0 +1,41 @@
+"""What `align` returns: the pairs, the evidence for each, and how they were found."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ppialign.conservation import Conservation
+from ppialign.matching import Matching
+
+
+@dataclass(frozen=True)
+class StageReport:
+    """One part of a run. `objective` holds the value after each step, in the stage's own unit."""
+
+    name: str
+    seconds: float
+    objective: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Alignment(Matching):
+    """Pairs in falling order of confidence. Every array has one entry a pair."""
+
+    confidence: NDArray[np.float64]
+    evidence: NDArray[np.str_]  # "anchor", "sequence" or "topology"
+    bit_score: NDArray[np.float64]  # 0 without a hit
+    conserved: NDArray[np.intp]  # interactions of the pair that the alignment conserves
+    runner_up: NDArray[np.intp]  # the next most likely node of network2 for the node of network1, or -1
+    mode: str  # "sequence", "correspondence", "conservation" or "paper"
+    stages: tuple[StageReport, ...]
+    before_refinement: Conservation  # both describe the whole alignment, also after `confident`
+    after_refinement: Conservation
+
+    def confident(self, min_confidence: float) -> Alignment:
+        """Keep the pairs whose confidence is at least `min_confidence`."""
+        keep = self.confidence >= min_confidence
+        columns = "nodes1", "nodes2", "confidence", "evidence", "bit_score", "conserved", "runner_up"
+        return replace(self, **{name: getattr(self, name)[keep] for name in columns})

@@ -1,0 +1,52 @@
+"""Count the edges that a matching conserves."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ppialign.matching import Matching
+
+
+@dataclass(frozen=True)
+class Conservation:
+    """The counts behind EC, ICS and S3. The smaller network has fewer nodes, and is the first on a tie."""
+
+    conserved: int
+    smaller_edges: int
+    induced: int  # edges of the larger network between aligned nodes
+
+    @property
+    def ec(self) -> float:
+        return self.conserved / max(self.smaller_edges, 1)
+
+    @property
+    def ics(self) -> float:
+        return self.conserved / max(self.induced, 1)
+
+    @property
+    def s3(self) -> float:
+        return self.conserved / max(self.smaller_edges + self.induced - self.conserved, 1)
+
+
+def conserved_edges(matching: Matching) -> NDArray[np.bool_]:
+    """For each edge of the first network, whether its ends are paired with the ends of an edge of the second."""
+    size = matching.network2.n_nodes
+    partner = np.full(matching.network1.n_nodes, -1, dtype=np.int64)
+    partner[matching.nodes1] = matching.nodes2
+    a, b = partner[matching.network1.edges].T
+    wanted = np.minimum(a, b) * size + np.maximum(a, b)  # negative, so never found, if an end has no partner
+    present = np.append(matching.network2.edges.astype(np.int64) @ [size, 1], size * size)
+    return present[np.searchsorted(present, wanted)] == wanted
+
+
+def conservation(matching: Matching) -> Conservation:
+    smaller, larger, image = matching.network1, matching.network2, matching.nodes2
+    if smaller.n_nodes > larger.n_nodes:
+        smaller, larger, image = larger, smaller, matching.nodes1
+    aligned = np.zeros(larger.n_nodes, dtype=np.bool_)
+    aligned[image] = True
+    induced = aligned[larger.edges[:, 0]] & aligned[larger.edges[:, 1]]
+    return Conservation(int(conserved_edges(matching).sum()), smaller.n_edges, int(induced.sum()))

@@ -1,0 +1,1 @@
+"""KerGM on arrays: no names, files or printing."""
