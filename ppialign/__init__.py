@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ppialign.matching import Matching as Matching
     from ppialign.network import Network as Network
     from ppialign.similarity import Similarity as Similarity
+    from ppialign.tables import write_alignment as write_alignment
 
 __version__ = "0.1.0"
 
@@ -21,6 +22,7 @@ _MODULE_OF = {
     "Network": "network",
     "Similarity": "similarity",
     "align": "aligner",
+    "write_alignment": "tables",
 }
 __all__ = list(_MODULE_OF)
 

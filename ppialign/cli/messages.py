@@ -1,0 +1,72 @@
+"""What a command says on standard error: progress bars on a terminal, plain lines elsewhere."""
+
+from __future__ import annotations
+
+import sys
+import threading
+import time
+from typing import Any
+
+import click
+
+LOG_INTERVAL = 10.0  # seconds between the lines of one task, which keeps an hour's log readable
+
+
+def printable(text: str) -> str:
+    """One line, in which a name from a file cannot move the cursor or colour the terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+class Messages:
+    def __init__(self, quiet: bool = False) -> None:
+        self.quiet = quiet
+        self._lock = threading.RLock()
+        self._task: str | None = None
+        self._logged = 0.0
+        self._bar: Any = None
+
+    def say(self, text: str) -> None:
+        """Print a line, unless the run is quiet."""
+        if not self.quiet:
+            self._print(text)
+
+    def warn(self, text: str) -> None:
+        """Print a line that the user must see, however quiet the run."""
+        self._print(f"Warning: {text}")
+
+    def progress(self, task: str, done: int, total: int) -> None:
+        """The `Progress` callback to give to the library."""
+        if self.quiet:
+            return
+        with self._lock:
+            is_new, self._task = task != self._task, task
+            if sys.stderr.isatty():
+                self._draw(task, done, total, is_new)
+            elif is_new or time.monotonic() - self._logged > LOG_INTERVAL:
+                self._logged = time.monotonic()
+                self._print(
+                    f"{task} ..." if is_new else f"{task}: {done / total:.0%}" if total else f"{task}: {done:,}"
+                )
+
+    def close(self) -> None:
+        """Take the progress bar off the screen."""
+        with self._lock:
+            if self._bar is not None:
+                self._bar.close()
+                self._bar = None
+
+    def _print(self, text: str) -> None:
+        with self._lock:
+            self.close()
+            click.echo(printable(text), err=True)
+
+    def _draw(self, task: str, done: int, total: int, is_new: bool) -> None:
+        from tqdm import tqdm
+
+        if is_new or self._bar is None:
+            self.close()
+            layout = "{l_bar}{bar}| {elapsed}<{remaining}" if total else "{desc} ... {elapsed}"
+            self._bar = tqdm(desc=printable(task), total=total or None, initial=done, bar_format=layout, leave=False)
+        self._bar.update(done - self._bar.n)
+        if total and done >= total:
+            self.close()

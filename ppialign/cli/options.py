@@ -1,0 +1,53 @@
+"""Options and value types that several commands share."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from ppialign.cli.messages import Messages
+
+INPUT = click.Path(exists=True, dir_okay=False, allow_dash=True)
+OUTPUT = click.Path(readable=False, allow_dash=True)  # `check_outputs` judges it
+
+
+class Fraction(click.FloatRange):
+    """A number from 0 to 1. Unlike a plain range it refuses NaN."""
+
+    def __init__(self) -> None:
+        super().__init__(0, 1)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        return number if number == number else self.fail(f"{value} is not in the range 0<=x<=1.", param, ctx)
+
+
+def _open_messages(ctx: click.Context, param: click.Parameter, quiet: bool) -> Messages:
+    messages = Messages(quiet)
+    ctx.call_on_close(messages.close)
+    return messages
+
+
+output_option = click.option(
+    "-o", "--output", type=OUTPUT, default="-", metavar="FILE", help="Write the table here, not to standard output."
+)
+json_option = click.option(
+    "--json", "json_path", type=OUTPUT, metavar="FILE", help="Write a summary as JSON; - is standard output."
+)
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**63 - 1),
+    default=0,
+    metavar="N",
+    help="The same input and seed give the same result.  [default: 0]",
+)
+threads_option = click.option(
+    "--threads",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Use at most N threads.  [default: every core that the process may use]",
+)
+quiet_option = click.option(
+    "-q", "--quiet", "messages", is_flag=True, callback=_open_messages, help="Print only warnings and errors."
+)
