@@ -6,6 +6,7 @@ takes off again. Text that would break its row or pass for a comment is put in d
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
@@ -41,7 +42,7 @@ def cell(value: object) -> str:
 
 def write_table(target: FilePath | IO[str], header: Sequence[str] | None, rows: Iterable[Iterable[object]]) -> None:
     """Write to an open file, or whole or not at all to a path. Give numbers as numbers, rounded as they should read."""
-    with open_output(target) if isinstance(target, FilePath) else nullcontext(target) as file:
+    with open_output(target) if isinstance(target, str | os.PathLike) else nullcontext(target) as file:
         for part in ([header] if header else [], rows):
             file.writelines("\t".join(map(cell, row)) + "\n" for row in part)
 
