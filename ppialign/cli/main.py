@@ -1,13 +1,43 @@
 """The `ppialign` command. Each subcommand is the `command` of the module with its name."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
+from typing import Any
 
 import click
 
 from ppialign import __version__
+from ppialign.cli import process
+from ppialign.cli.messages import printable
 from ppialign.errors import InputError
 
 COMMANDS = "align", "evaluate", "predict", "inspect", "similarity", "convert", "fetch", "demo"
+
+
+@contextmanager
+def _one_line_errors() -> Iterator[None]:
+    """Turn each expected failure into one line and an exit code."""
+    try:
+        yield
+    except click.exceptions.NoArgsIsHelpError:
+        raise
+    except click.UsageError as error:
+        # Without its context, click leaves out the three lines of usage.
+        raise click.UsageError(printable(" ".join(error.format_message().split()))) from None
+    except InputError as error:
+        raise click.ClickException(printable(str(error))) from None
+    except BrokenPipeError:
+        raise click.exceptions.Exit(process.CLOSED_PIPE) from None
+    except OSError as error:
+        text = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+        raise click.ClickException(printable(text)) from None
+    except MemoryError:
+        raise click.ClickException("out of memory; allow the job more, or filter the input (--min-score)") from None
+    except KeyboardInterrupt:
+        raise click.exceptions.Exit(process.INTERRUPTED) from None
 
 
 class Commands(click.Group):
@@ -17,14 +47,32 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"ppialign.cli.{cmd_name}").command if cmd_name in COMMANDS else None
 
+    def make_context(self, *arguments: Any, **options: Any) -> click.Context:
+        with _one_line_errors():
+            return super().make_context(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> object:
-        try:
+        with _one_line_errors():
             return super().invoke(ctx)
-        except InputError as error:
-            raise click.ClickException(str(error)) from None
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    "ppialign",
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    epilog="Exit codes: 0 done, 1 bad data or a failed read or write, 2 misuse, 130 Ctrl-C.",
+)
 @click.version_option(__version__)
 def main() -> None:
-    """Align the protein-protein interaction networks of two species."""
+    """Align the protein-protein interaction networks of two species.
+
+    \b
+      ppialign align yeast.tsv human.tsv --similarity hits.tsv -o alignment.tsv
+      ppialign demo            the same on simulated species, with no files of your own
+      ppialign COMMAND --help  the options of a command
+    """
+
+
+def run() -> None:
+    """The installed program: `main` in a process of its own."""
+    process.run(main)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -51,3 +52,28 @@ threads_option = click.option(
 quiet_option = click.option(
     "-q", "--quiet", "messages", is_flag=True, callback=_open_messages, help="Print only warnings and errors."
 )
+
+
+def section(title: str, *options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Add options that the help of a `SectionedCommand` lists under one title."""
+
+    def decorate(function: Any) -> Any:
+        earlier = len(getattr(function, "__click_params__", ()))
+        for option in reversed(options):
+            function = option(function)
+        for param in function.__click_params__[earlier:]:
+            param.section = title
+        return function
+
+    return decorate
+
+
+class SectionedCommand(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {}
+        for param in self.get_params(ctx):
+            if record := param.get_help_record(ctx):
+                sections.setdefault(getattr(param, "section", "Help"), []).append(record)
+        for title, records in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(records)
