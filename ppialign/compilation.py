@@ -1,16 +1,121 @@
-"""The one way in which kernels are compiled."""
+"""The one way in which kernels are compiled and cached.
 
-from collections.abc import Callable
+Numba's own cache is replaced, because it fails to import without a writable folder, ignores a cache in a read-only
+install, misses a change in a kernel that is called from another file, can mix up two signatures that two processes
+save at once, and loads the whole compiler before it reads a file.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+import os
+import pickle
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar
 
 import numba
+import numba.cpython.hashing  # defines symbols that cached code may refer to
+import numpy as np
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.runtime import rtsys
+from numba.core.serialize import dumps
+
+from ppialign.cache import is_private, private_folder
+from ppialign.output import open_output
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered, so that they vectorise. Infinities and NaN keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
+_OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+_OWN_SOURCE = Path(__file__).read_bytes()
+_sources: dict[str, bytes] = {}  # of each module that has kernels, as it was when imported
+
+if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from a thread that it does not have
+    os.register_at_fork(
+        before=global_compiler_lock.acquire,
+        after_in_parent=global_compiler_lock.release,
+        after_in_child=global_compiler_lock.release,
+    )
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, release the GIL, and cache the machine code."""
-    return numba.njit(nogil=True, cache=True, fastmath=_FAST_MATH, error_model="numpy")(function)  # type: ignore[return-value]
+    compiled: Any = numba.njit(**_OPTIONS)(function)
+    source = Path(function.__code__.co_filename)
+    if source.is_file() and not function.__closure__:
+        _sources[function.__module__] = source.read_bytes()
+        compiled._cache = _KernelCache(function)
+    return compiled
+
+
+class _KernelCache(NullCache):
+    """One file for each signature of a kernel: a checksum of the sources and the code, then the code."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        self._source = Path(function.__code__.co_filename)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        for path, may_be_shared in self._paths(sig, target_context):
+            try:
+                with path.open("rb") as file:
+                    trusted = may_be_shared or is_private(os.fstat(file.fileno()))
+                    checksum, code = file.read(hashlib.sha256().digest_size), file.read()
+            except OSError:
+                continue
+            if trusted and checksum == self._checksum(code):
+                rtsys.initialize(target_context)
+                return CompileResult._rebuild(target_context, *pickle.loads(code))
+        _announce()
+        return None
+
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        if cres.library.has_dynamic_globals:  # addresses that hold for this process only
+            return
+        code = dumps(cres._reduce())
+        for path, may_be_shared in self._paths(sig, cres.target_context):
+            with suppress(OSError):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with open_output(path, binary=True) as file:
+                    file.write(self._checksum(code) + code)
+                if not may_be_shared:
+                    path.chmod(0o600)
+                return
+
+    def _paths(self, sig: Any, context: Any) -> Iterator[tuple[Path, bool]]:
+        """Where the code may be, best first, and whether that place is trusted whoever wrote to it."""
+        versions = sys.implementation.cache_tag, numba.__version__, np.__version__, os.getenv("NUMBA_BOUNDSCHECK")
+        variant = repr((self._source, self._function.__qualname__, sig, context.codegen().magic_tuple(), versions))
+        name = f"{self._source.stem}.{self._function.__name__}-{hashlib.sha256(variant.encode()).hexdigest()[:20]}.nbc"
+        # The user chose the one, and whoever can write to the other can change the program itself.
+        yield Path(os.getenv("NUMBA_CACHE_DIR") or self._source.with_name("__pycache__"), name), True
+        if folder := private_folder():
+            yield folder / name, False
+
+    def _checksum(self, code: bytes) -> bytes:
+        """Covers this file, the kernel's module, the modules whose kernels that imports, and their constants."""
+        digest, modules = hashlib.sha256(_OWN_SOURCE + code), [self._function.__module__]
+        for module in modules:
+            digest.update(_sources[module])
+            for name, value in vars(sys.modules[module]).items():
+                if name.isupper() and isinstance(value, int | float | np.generic):
+                    digest.update(f"{name}={value!r}".encode())
+                home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
+                if home in _sources and home not in modules:
+                    modules.append(home)
+        return digest.digest()
+
+
+@cache
+def _announce() -> None:
+    logging.getLogger(__name__).info("Compiling for this processor; later runs reuse the result")

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import logging
 import sys
 import threading
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -17,6 +20,15 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
+class _Relay(logging.Handler):
+    def __init__(self, say: Callable[[str], None]) -> None:
+        super().__init__()
+        self._say = say
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._say(record.getMessage())
+
+
 class Messages:
     def __init__(self, quiet: bool = False) -> None:
         self.quiet = quiet
@@ -24,6 +36,20 @@ class Messages:
         self._task: str | None = None
         self._logged = 0.0
         self._bar: Any = None
+
+    @contextmanager
+    def session(self) -> Iterator[Messages]:
+        """Pass on what the library logs, such as that it is compiling, and leave no progress bar behind."""
+        logger, handler = logging.getLogger("ppialign"), _Relay(self.say)
+        level = logger.level
+        logger.setLevel(logging.INFO)
+        logger.addHandler(handler)
+        try:
+            yield self
+        finally:
+            logger.removeHandler(handler)
+            logger.setLevel(level)
+            self.close()
 
     def say(self, text: str) -> None:
         """Print a line, unless the run is quiet."""

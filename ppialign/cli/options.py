@@ -25,9 +25,7 @@ class Fraction(click.FloatRange):
 
 
 def _open_messages(ctx: click.Context, param: click.Parameter, quiet: bool) -> Messages:
-    messages = Messages(quiet)
-    ctx.call_on_close(messages.close)
-    return messages
+    return ctx.with_resource(Messages(quiet).session())
 
 
 output_option = click.option(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import importlib.util
 import os
 import signal
 import socket
@@ -10,6 +11,8 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+
+from ppialign.cache import private_folder
 
 # A shell reports a signal as 128 plus its number.
 INTERRUPTED = 128 + signal.SIGINT
@@ -27,11 +30,29 @@ def run(main: Callable[[], object]) -> None:
     if sys.stdout is not None:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     _stop_on_signals()
+    if sys.argv[1:] and {"-h", "--help", "--version"}.isdisjoint(sys.argv):
+        _prepare_libraries()
     try:
         main()
     finally:
         gc.freeze()  # spares the exit a walk over every object
         _drop_unwritten_output()
+
+
+def _prepare_libraries() -> None:
+    if folder := private_folder():  # Matplotlib would warn about a read-only home, and list the fonts at every run
+        os.environ.setdefault("MPLCONFIGDIR", str(folder / "matplotlib"))
+
+    import numpy
+
+    # SciPy touches every name in NumPy, which would import these for nothing: a tenth of a short run.
+    for name in ("f2py", "testing"):
+        spec = importlib.util.find_spec(f"numpy.{name}")
+        if spec and spec.loader and spec.name not in sys.modules:
+            spec.loader = importlib.util.LazyLoader(spec.loader)
+            module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(module)
+            setattr(numpy, name, module)
 
 
 def _stop_on_signals() -> None:
