@@ -37,9 +37,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
 _OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy", "no_cfunc_wrapper": True}
 
-_OWN_SOURCE = Path(__file__).read_bytes()
-_sources: dict[str, bytes] = {}  # of each module that has kernels, as it was when imported
-
 if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from a thread that it does not have
     os.register_at_fork(
         before=global_compiler_lock.acquire,
@@ -51,10 +48,9 @@ if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from a 
 def kernel(function: Function) -> Function:
     """Compile on first use, release the GIL, and cache the machine code."""
     compiled: Any = numba.njit(**_OPTIONS)(function)
-    source = Path(function.__code__.co_filename)
-    if source.is_file() and not function.__closure__:
-        _sources[function.__module__] = source.read_bytes()
-        compiled._cache = _KernelCache(function)
+    if not function.__closure__:
+        with suppress(OSError, KeyError, AttributeError):  # a function without a source file stays uncached
+            compiled._cache = _KernelCache(function)
     return compiled
 
 
@@ -64,6 +60,9 @@ class _KernelCache(NullCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
         self._source = Path(function.__code__.co_filename)
+        self._modules = _dependencies(sys.modules[function.__module__])
+        files = [Path(module.__file__ or "") for module in self._modules]
+        self._stamp = b"".join(_digest(file, file.stat().st_mtime_ns) for file in files)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         for path, may_be_shared in self._paths(sig, target_context):
@@ -103,17 +102,29 @@ class _KernelCache(NullCache):
             yield folder / name, False
 
     def _checksum(self, code: bytes) -> bytes:
-        """Covers this file, the kernel's module, the modules whose kernels that imports, and their constants."""
-        digest, modules = hashlib.sha256(_OWN_SOURCE + code), [self._function.__module__]
-        for module in modules:
-            digest.update(_sources[module])
-            for name, value in vars(sys.modules[module]).items():
-                if name.isupper() and isinstance(value, int | float | np.generic):
-                    digest.update(f"{name}={value!r}".encode())
-                home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
-                if home in _sources and home not in modules:
-                    modules.append(home)
-        return digest.digest()
+        constants = [
+            (name, value)
+            for module in self._modules
+            for name, value in vars(module).items()
+            if name.isupper() and isinstance(value, int | float | np.generic)  # compiled in, so a patch must count
+        ]
+        return hashlib.sha256(self._stamp + repr(constants).encode() + code).digest()
+
+
+def _dependencies(module: ModuleType) -> list[ModuleType]:
+    """A module, this one, and all others of its package from which it imports, directly or not."""
+    names, package = [module.__name__], module.__name__.partition(".")[0]
+    for name in names:
+        for value in vars(sys.modules[name]).values():
+            home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
+            if str(home).startswith(f"{package}.") and home not in (*names, __name__):
+                names.append(str(home))
+    return [sys.modules[name] for name in (*names, __name__)]
+
+
+@cache
+def _digest(source: Path, modified: int) -> bytes:
+    return hashlib.sha256(source.read_bytes()).digest()
 
 
 @cache
