@@ -1,23 +1,38 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: install demo test lint
+.PHONY: demo install test lint check-wheel
+
+demo: .venv/installed
+	$(BIN)/ppialign demo
 
 install: .venv/installed
 
-.venv/installed: pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable ".[dev,baselines]"
-	touch $@
-
-demo: install
-	$(BIN)/ppialign demo
-
-test: install
+test: .venv/installed-dev
 	$(BIN)/python -m pytest
 
-lint: install
+lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Install the wheel in a fresh environment and use it away from the checkout, where a missing file would show.
+check-wheel:
+	set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
+	$(PYTHON) -m venv "$$scratch/venv"; export PATH="$$scratch/venv/bin:$$PATH" PIP_DISABLE_PIP_VERSION_CHECK=1; \
+	pip wheel --quiet --no-deps --wheel-dir "$$scratch" .; \
+	cd "$$scratch"; pip install --quiet ppialign-*.whl; \
+	ppialign --help; ppialign demo; test -s ppialign-demo/report.html
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(PIP_INSTALL) --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(PIP_INSTALL) --editable ".[dev,baselines]"
+	touch $@ .venv/installed
