@@ -1,0 +1,182 @@
+"""The Frank-Wolfe direction: `Y_ia = exp(−G_ia/λ + f_i + g_a)`, with potentials that give Y the right sums.
+
+Rows and columns sum to 1 once their slack is counted. Spare columns take theirs from padding rows that have no edges.
+On a partial support every row and column has a slack entry of its own, with no gain.
+
+Only the differences from the current potentials are held as float32 factors. They are absorbed into the potentials,
+and the exponentials taken again, before they can overflow.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ppialign.compilation import kernel
+from ppialign.kergm.problem import Floats, Indices
+from ppialign.kergm.support import Support
+from ppialign.threads import Workers
+
+LOWEST_EXPONENT = -50.0  # times the smallest factor this is still a normal float32; subnormal ones are slow
+FACTOR_RANGE = 15.0  # factors stay within exp(±this), so entries raised to the lowest exponent stay negligible
+
+Doubles = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Direction:
+    """What the line search needs to know about Y."""
+
+    slack: Doubles  # of the rows, then of the columns
+    entropy: float  # Σ Y log Y, without the slack
+    gradient_dot: float  # <G, Y>
+    error: float  # mean distance of a column's sum from 1
+
+
+class Sinkhorn:
+    """Keeps the column potentials, so that each call starts from the last."""
+
+    def __init__(self, support: Support, workers: Workers) -> None:
+        self.support, self.workers = support, workers
+        self.prices = np.zeros(support.shape[1])  # λ·g, which changes little when λ does
+
+    def __call__(self, gradient: Floats, entropy: float, out: Floats, rounds: int, tolerance: float) -> Direction:
+        support, workers = self.support, self.workers
+        n_rows, n_columns = support.shape
+        potentials = self.prices / entropy
+        row_potentials, row_slack, row_factors = np.empty(n_rows), *np.empty((2, n_rows), np.float32)
+        slack_exponent = np.float32(0 if support.partial else -np.inf)
+        shifts = np.full(n_columns, np.inf)
+        for remaining in range(rounds - 1, -1, -1):
+            if np.abs(shifts).max() >= FACTOR_RANGE:
+                potentials += np.where(np.isfinite(shifts), shifts, 0)
+                exponent = gradient, np.float32(-1 / entropy), potentials.astype(np.float32), slack_exponent
+                support.map(workers, _exponentiate, *exponent, out, row_potentials, row_slack)
+                shifts = np.zeros(n_columns)
+            factors = np.exp(shifts).astype(np.float32)
+            sums = np.sum(support.map(workers, _balance, out, factors, row_slack, row_factors), 0, np.float64) * factors
+            column_slack = self._column_slack(potentials + shifts)
+            totals = sums + column_slack
+            error = float(np.abs(totals - 1).mean())
+            if error <= tolerance or not remaining:
+                break
+            shifts -= np.log(totals + 1e-30)
+        gradient_dot = sum(support.map(workers, _scale, out, factors, row_factors, gradient))
+        potentials += shifts
+        row_potentials += np.log(row_factors)
+        slack = np.concatenate([row_slack * row_factors, column_slack])
+        # Σ Y log Y needs no logarithms, because log Y is the exponent.
+        y_log_y = -gradient_dot / entropy + (row_potentials * (1 - slack[:n_rows])).sum() + (potentials * sums).sum()
+        self.prices = (potentials - np.log(totals + 1e-30)) * entropy
+        return Direction(slack, float(y_log_y), gradient_dot, error)
+
+    def _column_slack(self, potentials: Doubles) -> Doubles:
+        if self.support.partial:
+            return np.exp(potentials)
+        shares = np.exp(potentials - potentials.max())
+        return shares * ((self.support.shape[1] - self.support.shape[0]) / shares.sum())
+
+
+@kernel
+def _column(columns: Indices | None, start: int, offset: int) -> int:
+    if columns is None:
+        return offset
+    return columns[np.uint64(start + offset)]
+
+
+@kernel
+def _exp(exponent: np.float32) -> np.float32:
+    """exp for exponents up to 0, to 2e-7. The library's exp would stop a loop from vectorising."""
+    exponent = max(exponent, np.float32(LOWEST_EXPONENT))
+    twos = np.floor(exponent * np.float32(1.442695041) + np.float32(0.5))
+    rest = exponent - twos * np.float32(0.6931471806)
+    series = np.float32(1 / 120) + rest * np.float32(1 / 720)
+    series = np.float32(1 / 6) + rest * (np.float32(1 / 24) + rest * series)
+    series = np.float32(1) + rest * (np.float32(1) + rest * (np.float32(1 / 2) + rest * series))
+    return series * np.int32((np.int32(twos) + 127) << 23).view(np.float32)
+
+
+@kernel
+def _ordered(bits: np.int32) -> np.int32:
+    """Map a float's bits to an integer of the same rank, and back. An integer maximum vectorises."""
+    return np.int32(bits ^ ((bits >> 31) & 0x7FFFFFFF))
+
+
+@kernel
+def _exponentiate(
+    first: int,
+    end: int,
+    starts: NDArray[np.int64],
+    columns: Indices | None,
+    gradient: Floats,
+    scale: np.float32,
+    potentials: Floats,
+    slack_exponent: np.float32,
+    out: Floats,
+    row_potentials: Doubles,
+    row_slack: Floats,
+) -> None:
+    """Fill `out` with the exponentials, each row shifted so that its largest is 1."""
+    for i in range(first, end):
+        start = starts[i]
+        source, row = gradient[start : starts[i + 1]], out[start : starts[i + 1]]
+        highest = _ordered(np.float32(slack_exponent).view(np.int32))
+        for k in range(len(row)):
+            exponent = np.float32(scale * source[k] + potentials[_column(columns, start, k)])
+            row[k] = exponent
+            highest = max(highest, _ordered(exponent.view(np.int32)))
+        peak = np.int32(_ordered(highest)).view(np.float32)
+        for k in range(len(row)):
+            row[k] = _exp(row[k] - peak)
+        row_potentials[i] = -peak
+        row_slack[i] = np.exp(slack_exponent - peak)
+
+
+@kernel
+def _balance(
+    first: int,
+    end: int,
+    starts: NDArray[np.int64],
+    columns: Indices | None,
+    values: Floats,
+    factors: Floats,
+    row_slack: Floats,
+    row_factors: Floats,
+) -> Floats:
+    """Make the rows sum to 1 and return the column sums, without their factors, in one pass."""
+    sums = np.zeros(len(factors), np.float32)
+    for i in range(first, end):
+        start = starts[i]
+        row, total = values[start : starts[i + 1]], row_slack[i]
+        for k in range(len(row)):
+            total += row[k] * factors[_column(columns, start, k)]
+        row_factors[i] = factor = np.float32(1) / total
+        for k in range(len(row)):
+            sums[_column(columns, start, k)] += row[k] * factor
+    return sums
+
+
+@kernel
+def _scale(
+    first: int,
+    end: int,
+    starts: NDArray[np.int64],
+    columns: Indices | None,
+    values: Floats,
+    factors: Floats,
+    row_factors: Floats,
+    gradient: Floats,
+) -> float:
+    """Apply the factors and return <G, Y>."""
+    dot = 0.0
+    for i in range(first, end):
+        start = starts[i]
+        row, source = values[start : starts[i + 1]], gradient[start : starts[i + 1]]
+        factor, total = row_factors[i], np.float32(0)
+        for k in range(len(row)):
+            row[k] *= factor * factors[_column(columns, start, k)]
+            total += row[k] * source[k]
+        dot += total
+    return dot
