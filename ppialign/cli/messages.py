@@ -51,10 +51,10 @@ class Messages:
             logger.setLevel(level)
             self.close()
 
-    def say(self, text: str) -> None:
-        """Print a line, unless the run is quiet."""
-        if not self.quiet:
-            self._print(text)
+    def say(self, *lines: str) -> None:
+        """Print lines, unless the run is quiet."""
+        for line in () if self.quiet else lines:
+            self._print(line)
 
     def warn(self, text: str) -> None:
         """Print a line that the user must see, however quiet the run."""
