@@ -1,0 +1,158 @@
+"""Protein annotations in three formats.
+
+GAF       UniProtKB  P00549  CDC19  enables  GO:0004743  PMID:1  IDA  ...  (15 to 17 columns, ! comments)
+gene2go   559292  851193  GO:0004743  IDA  enables  pyruvate kinase activity  ...
+IsoBase   sc2808  70178  8721  16829   (a protein and its terms, on one line or several)
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cache
+
+from data_loaders.files import FilePath
+from data_loaders.headers import Row
+from data_loaders.tables import Table, open_table
+from ppialign.annotations import Annotations, standard_term
+from ppialign.identifiers import examples
+from ppialign.network import Network
+from ppialign.tables import unguard
+
+# An alignment is built from sequence and interactions, so terms inferred from them would flatter it.
+INFERRED = dict.fromkeys(
+    ("IEA", "ISS", "ISO", "ISA", "ISM", "IGC", "RCA", "IBA", "IBD", "IKR", "IRD"), "inferred from sequence"
+) | {"IPI": "inferred from interactions"}
+
+_GO_ID = re.compile(r"GO:[0-9]{7}", re.IGNORECASE)
+_EVIDENCE = re.compile(r"[A-Za-z]{2,3}|-")
+_BETWEEN_TERMS = re.compile(r"[\s,;|]+")
+_SECOND_COLUMN = re.compile(r"\n[^\t\n]*\t([^\t\n]*)")
+_NO_TERM = {"", "-", "na", "n/a", "nan", "none", "null"}
+
+
+def read_annotations(path: FilePath, *, all_evidence: bool = False, networks: Sequence[Network] = ()) -> Annotations:
+    """Read GAF, gene2go or IsoBase annotations.
+
+    `NOT` and `ND` rows are dropped, and without `all_evidence` so are terms inferred from sequence or interactions.
+    With `networks`, the parts of gene2go that are about other species are skipped, which saves most of the time.
+    """
+    with open_table(path, comments="!#", header=False) as table:
+        if table.head.lstrip().startswith(("format-version:", "[Term]")):
+            raise table.error("an OBO file, not annotations; give it as --ontology")
+        if "!gaf-version" in table.head[:100].lower() or _mostly(table, term=4, evidence=6):
+            annotations = _read_gaf(table, all_evidence)
+        elif _mostly(table, term=2, evidence=3):
+            annotations = _read_gene2go(table, all_evidence, networks)
+        else:
+            annotations = _read_lists(table)
+        if not annotations.terms:
+            raise table.error("no annotations; expected GAF, gene2go, or a protein and its terms on each line")
+    return annotations
+
+
+def _fits(cells: Row, term: int, evidence: int) -> bool:
+    return len(cells) > evidence and bool(_GO_ID.fullmatch(cells[term]) and _EVIDENCE.fullmatch(cells[evidence]))
+
+
+def _mostly(table: Table, term: int, evidence: int) -> bool:
+    return 2 * sum(_fits(cells, term, evidence) for cells in table.sample) >= len(table.sample) > 0
+
+
+def _checked(table: Table, rows: Iterator[tuple[int, Row]], term: int, evidence: int, width: int) -> Iterator[Row]:
+    """The rows below any title or header. A malformed one is an error."""
+    started = False
+    for line, cells in rows:
+        if len(cells) >= width and _fits(cells, term, evidence):
+            started = True
+            yield cells
+        elif started or any("GO:" in cell for cell in cells):
+            raise table.error(
+                f"expected {width} or more columns, with a GO id in column {term + 1} and an evidence code in column "
+                f"{evidence + 1}, found {examples(cells, evidence + 1)}; repair the row or download the file again",
+                line,
+            )
+
+
+class _Statements:
+    """Sorts rows into terms that count, terms that are negated, and rows that are dropped."""
+
+    def __init__(self, all_evidence: bool) -> None:
+        self.reasons = {"ND": "no data (ND)"} | ({} if all_evidence else INFERRED)
+        self.terms: dict[Hashable, set[str]] = defaultdict(set)
+        self.negated: dict[Hashable, set[str]] = defaultdict(set)
+        self.dropped: Counter[str] = Counter()
+        self.standard = cache(standard_term)
+
+    def add(self, protein: str, term: str, evidence: str, qualifier: str) -> None:
+        own = self.terms[protein]
+        if qualifier[:3].upper() == "NOT" or "|NOT" in qualifier.upper():
+            self.negated[protein].add(self.standard(term))
+            self.dropped["negated (NOT)"] += 1
+        elif reason := self.reasons.get(evidence.upper()):
+            self.dropped[reason] += 1
+        else:
+            own.add(self.standard(term))
+
+
+def _read_gaf(table: Table, all_evidence: bool) -> Annotations:
+    found = _Statements(all_evidence)
+    symbols: dict[Hashable, str] = {}
+    synonyms: dict[Hashable, list[str]] = {}
+    for cells in _checked(table, table.rows(), term=4, evidence=6, width=9):
+        protein = cells[1]
+        if protein not in symbols:
+            symbols[protein] = cells[2]
+            synonyms[protein] = [name for cell in cells[10:11] for name in cell.split("|") if name]
+        found.add(protein, cells[4], cells[6], cells[3])
+    return Annotations(dict(found.terms), dict(found.negated), symbols, synonyms, {}, table.name, "GAF", found.dropped)
+
+
+def _read_gene2go(table: Table, all_evidence: bool, networks: Sequence[Network]) -> Annotations:
+    found = _Statements(all_evidence)
+    names: dict[str, str] = {}
+    for cells in _checked(table, _relevant_rows(table, networks), term=2, evidence=3, width=4):
+        _, gene, term, evidence, qualifier, name = [*cells, "", ""][:6]
+        found.add(gene, term, evidence, qualifier)
+        names[term] = name
+    return Annotations(dict(found.terms), dict(found.negated), {}, {}, names, table.name, "gene2go", found.dropped)
+
+
+def _relevant_rows(table: Table, networks: Sequence[Network]) -> Iterator[tuple[int, Row]]:
+    """Skip the blocks that name no protein of the networks. The first is kept, to have ids to show in an error."""
+    can_skip = bool(networks) and table.separator == "\t" and not table.margin
+    for position, (line, text) in enumerate(table.blocks()):
+        genes = [gene.strip('" ') for gene in set(_SECOND_COLUMN.findall(f"\n{text}"))] if can_skip else []
+        if not (position and genes) or any((network.locate(genes) >= 0).any() for network in networks):
+            yield from table.rows_of(line, text)
+
+
+def _read_lists(table: Table) -> Annotations:
+    """Terms are GO's or all of another vocabulary, so that a column of evidence codes is never taken for terms."""
+    standard = cache(standard_term)
+
+    def is_go(word: str) -> bool:
+        return _GO_ID.fullmatch(standard(word)) is not None
+
+    def parse(cells: Row) -> tuple[str, set[str]]:
+        protein, *rest = cells[0].split() or [""]
+        if table.separator == "\t" or not (rest and all(map(is_go, _BETWEEN_TERMS.split(" ".join(rest))))):
+            protein, rest = cells[0], []
+        words = set(_BETWEEN_TERMS.split(" ".join(rest + cells[1:])))
+        return unguard(protein), {standard(word) for word in words if word.lower() not in _NO_TERM}
+
+    sample = [own for _, own in map(parse, table.sample) if own]
+    of_go = 2 * sum(any(map(is_go, own)) for own in sample) >= len(sample)
+    terms: dict[Hashable, set[str]] = defaultdict(set)
+    valid: set[str] = set()
+    for line, cells in table.rows():
+        protein, own = parse(cells)
+        if of_go and (foreign := sorted(term for term in own - valid if not is_go(term))):
+            if not valid and not any("GO:" in cell.upper() for cell in cells):
+                continue  # a title or a header
+            remedy = "keep only a protein and its GO terms on each line, or give a GAF file"
+            raise table.error(f"expected GO terms after the protein, found {examples(foreign)}; {remedy}", line)
+        valid |= own
+        terms[protein] |= own
+    return Annotations(dict(terms) if valid else {}, path=table.name, format="IsoBase")

@@ -1,0 +1,233 @@
+"""The plots. Each draws on the Axes that it is given, or on a new one, and returns it."""
+
+from __future__ import annotations
+
+import io
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse.csgraph import reverse_cuthill_mckee
+
+from evaluation.arrays import readable, xml_safe
+from evaluation.modules import Module, find_modules
+from evaluation.result import CONFIDENT, METRICS, Evaluation, as_results, compared, show
+from ppialign.errors import InputError
+from ppialign.output import FilePath, open_output
+
+INK, MUTED, RULE, ACCENT = "#1d2b36", "#5c6b77", "#cfd7dd", "#12796b"
+SPECIES = "#1f64ad", "#b8500f"  # blue and orange stay apart for colour-blind readers
+SERIES = ACCENT, "#7a5195", "#c9557f", "#3d8fc4", "#8a6d3b", "#5a9e3f"
+BASELINE_COLOURS = {"Sequence alone": "#d9a441", "Random": "#a9b4bd"}
+EVIDENCE_COLOURS = {"anchor": "#7a5195", "sequence": ACCENT, "topology": "#9fcfc6"}
+DRAWN_MODULES = 6
+DRAWN_PAIRS = 24  # more names than this do not fit around one module
+LONGEST_LABEL = 20
+
+Plot = Callable[[Axes], object]
+
+
+def colour_of(series: str, position: int) -> str:
+    return BASELINE_COLOURS.get(series, SERIES[position % len(SERIES)])
+
+
+def plot_scores(results: Evaluation | Sequence[Evaluation], ax: Axes | None = None) -> Axes:
+    """Each score beside its baselines. The bars of one score share a scale."""
+    ax, results = _prepare(ax), as_results(results)
+    series, names = compared(results), results[0].shown
+    values = np.array([[scores.get(name) or 0 for name in names] for _, scores in series], np.float64)
+    lengths, height = values / np.maximum(values.max(axis=0), 1e-12), 0.8 / len(series)
+    handles = []
+    for position, (label, scores) in enumerate(series):
+        places = np.arange(len(names)) + (position - (len(series) - 1) / 2) * height
+        handles.append(ax.barh(places, lengths[position], 0.9 * height, color=colour_of(label, position)))
+        ax.bar_label(handles[-1], [show(scores.get(name)) for name in names], padding=3, fontsize=8, color=INK)
+    ax.set_yticks(range(len(names)), [METRICS[name].label for name in names])
+    ax.set(xticks=[], xlim=(0, 1.15), ylim=(len(names) - 0.5, -0.5))
+    ax.spines["bottom"].set_visible(False)
+    ax.tick_params(length=0, labelcolor=INK)
+    _legend(ax, handles, [label for label, _ in series])
+    return ax
+
+
+def plot_confidence(result: Evaluation, ax: Axes | None = None) -> Axes:
+    """The distribution of confidence, split by each pair's evidence where that is known."""
+    confidence, evidence = result.matching.confidence, getattr(result.matching, "evidence", None)
+    if confidence is None:
+        raise InputError("this alignment has no confidence to plot")
+    ax, bottom = _prepare(ax), np.zeros(20)
+    bins = np.minimum((confidence * 20 + 1e-9).astype(np.intp), 19)
+    kinds = {kind: bins[evidence == kind] for kind in EVIDENCE_COLOURS} if evidence is not None else {"": bins}
+    handles = {}
+    for kind, own in kinds.items():
+        if len(own):
+            counts, colour = np.bincount(own, minlength=20), EVIDENCE_COLOURS.get(kind, ACCENT)
+            handles[kind] = ax.bar((np.arange(20) + 0.5) / 20, counts, 0.045, bottom, color=colour)
+            bottom = bottom + counts
+    ax.axvline(CONFIDENT, color=MUTED, linewidth=0.8, linestyle=(0, (3, 3)))
+    ax.set(xlim=(0, 1), ylim=(0, 1.05 * max(bottom.max(), 1)), xlabel="Confidence", ylabel="Pairs")
+    ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    if evidence is not None and handles:
+        labels = {"anchor": "Anchor", "sequence": "Sequence hit", "topology": "Topology alone"}
+        _legend(ax, list(handles.values()), [labels[kind] for kind in handles])
+    return ax
+
+
+def plot_trust(result: Evaluation, ax: Axes | None = None) -> Axes:
+    """Whether more confident pairs are better: precision and functional coherence in each third of the pairs."""
+    if not (names := _trust_scores(result)):
+        raise InputError("this plot needs an alignment with a confidence, and truth or annotations")
+    ax, width, handles = _prepare(ax), 0.7 / len(names), []
+    for position, name in enumerate(names):
+        values = [third[name] for third in result.by_confidence]
+        places = np.arange(3) + (position - (len(names) - 1) / 2) * width
+        handles.append(ax.bar(places, [value or 0 for value in values], 0.92 * width, color=SERIES[position]))
+        ax.bar_label(handles[-1], list(map(show, values)), padding=2, fontsize=8, color=INK)
+    titles = "Lowest third", "Middle third", "Highest third"
+    means = [third["mean_confidence"] for third in result.by_confidence]
+    ax.set_xticks(range(3), [f"{title}\nconfidence {mean:.2f}" for title, mean in zip(titles, means, strict=True)])
+    ax.margins(y=0.12)
+    ax.set_ylim(bottom=0)
+    labels = {"nc_precision": "Share of pairs that are right", "functional_coherence": "Functional coherence"}
+    _legend(ax, handles, [labels[name] for name in names])
+    return ax
+
+
+def plot_null(result: Evaluation, ax: Axes | None = None) -> Axes:
+    """EC and S3 on the real networks, and on each pair of rewired ones."""
+    if result.null is None:
+        raise InputError("this plot needs a null model; add one with evaluation.with_null")
+    ax, null = _prepare(ax), result.null
+    places, handles = np.arange(2), []
+    for offset, scores, colour in (-0.19, null.observed, ACCENT), (0.19, null.means, BASELINE_COLOURS["Random"]):
+        handles.append(ax.barh(places + offset, [value or 0 for value in scores.values()], 0.34, color=colour))
+    for place, (name, values) in enumerate(null.rewired.items()):
+        ax.plot(values, np.full(len(values), place + 0.19), "|", color=INK, markersize=8, markeredgewidth=0.8)
+        for offset, end, value in (-0.19, result[name], result[name]), (0.19, max(values), null.means[name]):
+            ax.annotate(show(value), (end, place + offset), (5, 0), textcoords="offset points", va="center", size=8)
+    ax.set_yticks(places, [name.upper() for name in null.rewired])
+    ax.margins(x=0.12)
+    ax.set(xlim=(0, None), ylim=(1.55, -0.55))
+    _legend(ax, handles, ["Real networks", "Rewired networks (mean, and each run)"])
+    return ax
+
+
+def plot_module(result: Evaluation, module: Module, ax: Axes | None = None, *, legend: bool = True) -> Axes:
+    """A module from `find_modules`, with both species' names. Of a large one, the best-connected pairs are drawn."""
+    ax, matching = _prepare(ax), result.matching
+    sides = (matching.network1, matching.nodes1), (matching.network2, matching.nodes2)
+
+    def wiring(pairs: NDArray[np.intp]) -> list[sparse.csr_array]:
+        return [network.adjacency[nodes[pairs]][:, nodes[pairs]] for network, nodes in sides]
+
+    conserved = sparse.csr_array(sparse.csr_array.multiply(*wiring(module.pairs)))
+    kept = np.argsort(-conserved.sum(axis=1), kind="stable")[:DRAWN_PAIRS]
+    pairs = module.pairs[kept[reverse_cuthill_mckee(conserved[kept][:, kept].sorted_indices(), True)]]
+    points = _ring(len(pairs))
+    first, second = (np.triu(matrix.toarray() > 0) for matrix in wiring(pairs))
+    strokes = (first & second, INK, 0.9), (first & ~second, SPECIES[0], 0.5), (second & ~first, SPECIES[1], 0.5)
+    for drawn, colour, width in strokes[::-1]:
+        ax.add_collection(LineCollection(list(points[np.argwhere(drawn)]), colors=colour, linewidths=width, alpha=0.6))
+    shades = np.ones(len(pairs)) if matching.confidence is None else matching.confidence[pairs]
+    fills = 1 - shades[:, None] * (1 - np.array(matplotlib.colors.to_rgb(ACCENT)))
+    ax.scatter(points[:, 0], points[:, 1], 70, fills, edgecolors=ACCENT, linewidths=1, zorder=3)
+    for (network, nodes), colour, lift in zip(sides, SPECIES, (4.2, -4.2), strict=True):
+        for (x, y), name in zip(points, readable(network, nodes[pairs]), strict=True):
+            text = xml_safe(name if len(name) <= LONGEST_LABEL else f"…{name[1 - LONGEST_LABEL :]}")
+            offset, side = ((9, lift), "left") if x > 0 else ((-9, lift), "right")
+            label = ax.annotate(text, (x, y), offset, textcoords="offset points", ha=side, va="center", color=colour)
+            label.set(fontsize=7.5, parse_math=False, in_layout=False)
+    ax.set(xlim=(-2.2, 2.2), ylim=(-1.1, 1.1))
+    ax.set_axis_off()
+    if legend:
+        handles = [Line2D([], [], color=colour, linewidth=1.5 * width) for _, colour, width in strokes]
+        _legend(ax, handles, ["Conserved", "Network 1 only", "Network 2 only"])
+    return ax
+
+
+def write_figures(results: Evaluation | Sequence[Evaluation], folder: FilePath) -> list[Path]:
+    """Write every plot that the results allow, as PDF and SVG."""
+    results, written = as_results(results), []
+    rows = len(results[0].shown) * (len(compared(results)) + 1)
+    plots: list[tuple[str, Plot, tuple[float, float]]] = [
+        ("scores", partial(plot_scores, results), (6.5, 0.6 + 0.15 * rows)),
+        *detail_plots(results[0]),
+    ]
+    for rank, module in enumerate(find_modules(results[0].matching)[:DRAWN_MODULES], 1):
+        plots.append((f"module{rank}", partial(plot_module, results[0], module), (5.2, 3.7)))
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for name, plot, size in plots:
+        for kind, content in render(plot, size, "pdf", "svg").items():
+            written.append(Path(folder, f"{name}.{kind}"))
+            with open_output(written[-1], binary=True) as file:
+                file.write(content)
+    return written
+
+
+def detail_plots(result: Evaluation) -> Iterator[tuple[str, Plot, tuple[float, float]]]:
+    """The name, function and size in inches of each plot of confidence and chance that the result allows."""
+    if result.matching.confidence is not None:
+        yield "confidence", partial(plot_confidence, result), (5.2, 3.0)
+    if _trust_scores(result):
+        yield "trust", partial(plot_trust, result), (5.2, 3.0)
+    if result.null:
+        yield "null", partial(plot_null, result), (5.2, 2.0)
+
+
+def render(plot: Plot, size: tuple[float, float], *kinds: str) -> dict[str, bytes]:
+    """The plot in each file format, the same bytes every time, with text that stays editable."""
+    undated: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+    figure, files = Figure(size, layout="constrained"), {}
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "ppialign", "pdf.fonttype": 42}):
+        plot(figure.add_subplot())
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # a viewer of the SVG brings its own fonts
+            for kind in kinds:
+                figure.savefig(content := io.BytesIO(), format=kind, metadata=undated.get(kind))
+                files[kind] = content.getvalue()
+    return files
+
+
+def _trust_scores(result: Evaluation) -> list[str]:
+    names = "nc_precision", "functional_coherence"
+    return [name for name in names if any(third.get(name) is not None for third in result.by_confidence)]
+
+
+def _ring(count: int) -> NDArray[np.float64]:
+    """Points down the right of a circle and up its left, evenly spaced in height so that labels never overlap."""
+    halves = (count + 1) // 2, count // 2
+    heights = [(2 * np.arange(size) + 1) / size - 1 for size in halves]
+    y = np.concatenate([-heights[0], heights[1]])
+    return np.column_stack([np.repeat([1, -1], halves) * np.sqrt(1 - y**2), y])
+
+
+def _prepare(ax: Axes | None) -> Axes:
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.figure(layout="constrained").add_subplot()
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[["left", "bottom"]].set_color(RULE)
+    ax.tick_params(color=RULE, labelcolor=MUTED, labelsize=8.5)
+    for label in ax.xaxis.label, ax.yaxis.label:
+        label.set(color=MUTED, fontsize=9)
+    return ax
+
+
+def _legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str]) -> None:
+    columns = 3 if sum(map(len, labels[:3])) < 60 else 1
+    place: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0.2, "borderpad": 0.1}
+    legend = ax.legend(handles, map(xml_safe, labels), ncols=columns, frameon=False, fontsize=8.5, **place)
+    for text in legend.get_texts():
+        text.set(color=INK, parse_math=False)

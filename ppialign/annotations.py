@@ -1,0 +1,69 @@
+"""What is known about proteins' functions, and the ontology that relates the terms."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ppialign.errors import InputError
+
+GO_ROOTS = frozenset({"GO:0003674", "GO:0005575", "GO:0008150"})
+_GO_TERM = re.compile(r"(?:GO[:_]?)?([0-9]{1,7})", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Annotations:
+    """The terms of one species' proteins. Every protein of the file is a key of `terms`, even if it has none left."""
+
+    terms: Mapping[Hashable, Collection[str]]
+    negated: Mapping[Hashable, Collection[str]] = field(default_factory=dict)  # terms that a protein does NOT have
+    symbols: Mapping[Hashable, str] = field(default_factory=dict)  # tried when the id names no node
+    synonyms: Mapping[Hashable, Collection[str]] = field(default_factory=dict)  # tried last
+    term_names: Mapping[str, str] = field(default_factory=dict)
+    path: str | None = None
+    format: str | None = None
+    dropped: Mapping[str, int] = field(default_factory=dict)  # reason -> annotations
+
+    def __repr__(self) -> str:
+        return f"Annotations({len(self.terms)} proteins)"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ontology:
+    parents: Mapping[str, Collection[str]]  # by is_a and part_of
+    names: Mapping[str, str] = field(default_factory=dict)
+    current: Mapping[str, str | None] = field(default_factory=dict)  # old id -> its successor, None if obsolete
+    roots: frozenset[str] = GO_ROOTS
+
+    def __repr__(self) -> str:
+        return f"Ontology({len(self.parents)} terms)"
+
+    def lineage(self, term: str) -> set[str]:
+        """The term and its ancestors, without the roots."""
+        found, waiting = {term}, [term]
+        while waiting:
+            unseen = set(self.parents.get(waiting.pop(), ())) - found
+            found |= unseen
+            waiting += unseen
+        return found - self.roots
+
+
+def standard_term(term: object) -> str:
+    """Write `16021`, `0016021` and `GO0016021` as `GO:0016021`. Terms of other vocabularies stay as they are."""
+    number = _GO_TERM.fullmatch(str(term))
+    return f"GO:{int(number[1]):07}" if number else str(term)
+
+
+def as_annotations(annotations: Any) -> Annotations:
+    """Take `Annotations`, or a mapping from each protein to its terms."""
+    if isinstance(annotations, Annotations):
+        return annotations
+    if not isinstance(annotations, Mapping):
+        raise InputError(
+            f"annotations: expected a mapping from proteins to terms, found {type(annotations).__name__}; "
+            "read a file with data_loaders.read_annotations"
+        )
+    listed = {protein: [own] if isinstance(own, str | int) else own for protein, own in annotations.items()}
+    return Annotations({protein: set(map(standard_term, own)) for protein, own in listed.items()})
