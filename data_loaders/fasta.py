@@ -1,0 +1,109 @@
+"""Protein sequences in FASTA format. The id is the first word of the header.
+
+    >sp|P0A7B8|HSLV_ECOLI ATP-dependent protease subunit HslV
+    MTTIVSVRRNGHVVIAGDGQATLGNTVMKGNVKKVRRLYNDKVIAGFAGG
+
+Letter case, spaces, position numbers, alignment gaps and a final stop are ignored. An id that comes with several
+sequences keeps them all, as isoforms.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TextIO
+
+from Bio.SeqIO.FastaIO import SimpleFastaParser
+
+from data_loaders.files import FilePath, open_text
+from ppialign.errors import InputError
+
+MAX_LENGTH = 100_000  # residues; the longest known proteins have under half as many
+MAX_RESIDUES = 200_000_000  # in one file; the human proteome has 11 million, or 60 with every isoform
+MAX_RECORDS = 1_000_000
+NUCLEOTIDE_SHARE = 0.9  # A, C, G, T (or U) and N are a quarter of a proteome
+MIN_LETTERS_TO_JUDGE = 20  # a shorter peptide can be spelled with those letters by chance
+
+# Selenocysteine and pyrrolysine score as the residues they derive from; ambiguous letters and stops as unknown.
+_STANDARD = str.maketrans("UOBZJ*", "CKXXXX")
+_IGNORED = str.maketrans("", "", "0123456789-.")
+_STRAY = re.compile("[^A-Za-z*]")
+_PLACEHOLDER = "SEQUENCEUNAVAILABLE".translate(_STANDARD)  # what BioMart writes for a gene without a protein
+
+
+@dataclass(frozen=True, repr=False)
+class Proteome:
+    """`sequences[k]` belongs to `ids[k]`, and is spelled with the 20 standard residues and X."""
+
+    ids: tuple[str, ...]
+    sequences: tuple[str, ...]
+    path: str = "the proteome"
+    dropped: Mapping[str, int] = field(default_factory=dict)  # reason -> records
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        return f"Proteome({len(self)} sequences)"
+
+    @property
+    def residues(self) -> int:
+        return sum(map(len, self.sequences))
+
+
+def read_fasta(path: FilePath) -> Proteome:
+    """Read a plain or compressed FASTA file of proteins. Records come back sorted, so their order has no effect."""
+    records: set[tuple[str, str]] = set()
+    dropped: Counter[str] = Counter()
+    with open_text(path) as file:
+        name = file.name
+        for record in _records(file):
+            if record[1] in ("", _PLACEHOLDER):
+                dropped["no sequence"] += 1
+            elif record in records:
+                dropped["repeated record"] += 1
+            else:
+                records.add(record)
+    if not records:
+        raise InputError(f"{name}: no sequences; a FASTA file has a line >id above each protein's sequence")
+    ids, sequences = zip(*sorted(records), strict=True)
+    letters = "".join(sequences)
+    if len(letters) >= MIN_LETTERS_TO_JUDGE and sum(map(letters.count, "ACGTN")) > NUCLEOTIDE_SHARE * len(letters):
+        raise InputError(f"{name}: nucleotide sequences, not proteins; give the protein FASTA file (.faa or .pep.fa)")
+    return Proteome(ids, sequences, name, dict(dropped))
+
+
+def _records(file: TextIO) -> Iterator[tuple[str, str]]:
+    for title, sequence in SimpleFastaParser(_checked_lines(file)):
+        yield title.split()[0], sequence.upper().rstrip("*").translate(_STANDARD)
+
+
+def _checked_lines(file: TextIO) -> Iterator[str]:
+    """The headers and the letters of the sequence lines. Biopython would take any text, and knows no line numbers."""
+    records = length = residues = 0
+    for number, line in enumerate(file, 1):
+        line, problem = line.strip(), None
+        if line.startswith(">"):
+            records, length = records + 1, 0
+            if line == ">":
+                problem = "a header without an id; put the protein's id after the >"
+            elif records > MAX_RECORDS:
+                problem = f"more than the limit of {MAX_RECORDS:,} sequences; give the proteins of one species"
+        elif records and not line.startswith((";", "#")):
+            if not (line.isascii() and line.isalpha()):
+                line = "".join(line.translate(_IGNORED).split())
+                if stray := _STRAY.search(line):
+                    problem = f"{stray[0]!r} in a sequence; use one letter a residue, and a new line for each >id"
+            length, residues = length + len(line), residues + len(line)
+            if length > MAX_LENGTH:
+                problem = f"a sequence above the limit of {MAX_LENGTH:,} residues; give proteins, not a genome"
+            elif residues > MAX_RESIDUES:
+                problem = f"more than the limit of {MAX_RESIDUES:,} residues; give the proteins of one species"
+        else:
+            continue
+        if problem:
+            raise InputError(f"{file.name}, line {number}: {problem}")
+        if line:
+            yield line

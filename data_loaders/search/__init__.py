@@ -1,0 +1,1 @@
+"""Search two proteomes against each other."""

@@ -1,0 +1,5 @@
+"""The choices and defaults of a search. The command line reads them without loading an engine."""
+
+ENGINES = "auto", "builtin", "diamond"
+MAX_HITS = 50  # DIAMOND's 25 cuts off large families, among whose members topology is meant to choose
+EVALUE = 1e-5  # about one chance hit for every few proteomes

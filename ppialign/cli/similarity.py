@@ -1,0 +1,88 @@
+"""`ppialign similarity`, and the search options that `align` shares."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from data_loaders.search.settings import ENGINES, EVALUE, MAX_HITS
+from ppialign.cli.messages import Messages
+from ppialign.cli.options import INPUT, json_option, output_option, quiet_option, threads_option
+from ppialign.cli.outputs import check_outputs, write_json
+
+
+def _positive(ctx: click.Context, param: click.Parameter, value: float) -> float:
+    if not 0 < value < math.inf:
+        raise click.BadParameter(f"{value} is not a positive number, such as 1e-5.")
+    return value
+
+
+def search_options(function: Callable[..., Any]) -> Any:
+    """Add the keywords `engine`, `max_hits` and `evalue`, which `search_similarity` takes as they are."""
+    function = click.option(
+        "--evalue",
+        type=float,
+        default=EVALUE,
+        show_default=True,
+        callback=_positive,
+        metavar="E",
+        help="Keep hits up to this e-value.",
+    )(function)
+    function = click.option(
+        "--max-hits",
+        type=click.IntRange(min=1),
+        default=MAX_HITS,
+        metavar="N",
+        help=f"Keep the N best hits of each protein, in both directions.  [default: {MAX_HITS}]",
+    )(function)
+    return click.option(
+        "--engine",
+        type=click.Choice(ENGINES, case_sensitive=False),
+        default="auto",
+        help="What searches the sequences.  [default: DIAMOND if it is on PATH, else builtin]",
+    )(function)
+
+
+@click.command("similarity")
+@click.argument("fasta1", type=INPUT)
+@click.argument("fasta2", type=INPUT)
+@output_option
+@search_options
+@json_option
+@threads_option
+@quiet_option
+def command(fasta1: str, fasta2: str, output: str, json_path: str | None, messages: Messages, **options: Any) -> None:
+    """Search two proteomes against each other, and write their bit scores.
+
+    \b
+      ppialign similarity yeast.fasta.gz human.fasta.gz -o similarity.tsv
+
+    Give the table to `ppialign align --similarity`, so that one search serves many alignments.
+    """
+    check_outputs([output, json_path], [fasta1, fasta2])
+
+    from data_loaders import read_fasta, search_similarity
+    from ppialign.tables import write_table
+
+    proteomes = read_fasta(fasta1), read_fasta(fasta2)
+    for proteome in proteomes:
+        ids = len(set(proteome.ids))
+        notes = [f" under {ids:,} ids, each of which takes its best hit"] * (ids < len(proteome))
+        notes += [f"; dropped {count:,} ({reason})" for reason, count in proteome.dropped.items()]
+        messages.say(f"{proteome.path}: {len(proteome):,} sequences{''.join(notes)}")
+    similarity = search_similarity(*proteomes, progress=messages.progress, **options)
+    first, second = ([similarity.ids[n] for n in side.tolist()] for side in (similarity.first, similarity.second))
+    write_table(
+        output, ["protein1", "protein2", "bit_score"], zip(first, second, similarity.scores.tolist(), strict=True)
+    )
+
+    shares = [len(set(hit)) / len(set(proteome.ids)) for hit, proteome in zip((first, second), proteomes, strict=True)]
+    engine = "{engine} ({engine_version})".format_map(similarity.details)
+    messages.say(f"Engine {engine}: {len(first):,} hits, for {shares[0]:.0%} and {shares[1]:.0%} of the proteins")
+    if not first:
+        messages.warn("no hits; check that both files hold proteins, or raise --evalue")
+    if json_path:
+        write_json(json_path, {**similarity.details, "hits": len(first), "share_with_hit": shares})
