@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,10 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from ppialign.errors import InputError
+from ppialign.identifiers import UNKNOWN
+from ppialign.joining import join, no_match
 from ppialign.network import Network
 
+LARGEST_EVALUE = 1000  # searches stop at 10 by default, and hardly anyone goes past this
+TINY_EVALUE = 1e-15  # below any score that is not a rounding error
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Similarity:
     """Hit k joins `ids[first[k]]` and `ids[second[k]]`, which may be of either species. Higher scores are better."""
 
@@ -23,27 +30,104 @@ class Similarity:
     scores: NDArray[np.float64]
     path: str | None = None
     details: Mapping[str, Any] = field(default_factory=dict)  # such as the format or the engine, as JSON values
+    oriented: bool = False  # whether `first` is known to be of the first species in every hit
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __repr__(self) -> str:
+        return f"Similarity({len(self)} hits)"
 
     @classmethod
     def from_triples(cls, triples: Iterable[tuple[Hashable, Hashable, float]]) -> Similarity:
         index: dict[str, int] = {}
-        rows = [(index.setdefault(str(a), len(index)), index.setdefault(str(b), len(index)), s) for a, b, s in triples]
-        first, second, scores = np.array(rows, dtype=np.float64).reshape(-1, 3).T
-        return cls(tuple(index), first.astype(np.int32), second.astype(np.int32), scores)
+        ends, scores = [], []
+        try:
+            for a, b, score in triples:
+                ends += index.setdefault(str(a), len(index)), index.setdefault(str(b), len(index))
+                scores.append(float(score))
+        except (TypeError, ValueError) as error:
+            expected = "expected (protein, protein, score) for each hit"
+            raise InputError(f"similarity, hit {len(scores) + 1}: {expected}: {error}") from None
+        if are_evalues(np.array(scores)):
+            raise InputError("similarity: the scores look like e-values; give bit scores, or -log10 of each e-value")
+        first, second = np.array(ends, dtype=np.int32).reshape(-1, 2).T
+        return cls(tuple(index), first, second, np.array(scores))
+
+
+def are_evalues(values: NDArray[np.float64]) -> bool:
+    """Whether numbers can only be e-values, for which lower is better."""
+    positive = values[values > 0]
+    return bool(len(positive) and positive.max() <= LARGEST_EVALUE and (positive < TINY_EVALUE).mean() >= 0.05)
 
 
 def score_matrix(similarity: Any, network1: Network, network2: Network) -> sparse.csr_array:
     """Each pair's best score, with a row for each node of `network1` and a column for each of `network2`.
 
-    `similarity` is a `Similarity`, triples, a mapping from pairs to scores, or a matrix of that shape.
+    `similarity` is a `Similarity`, triples, a data frame of them, a mapping from pairs to scores, or a matrix of that
+    shape. A score of 0 is no hit.
     """
-    if sparse.issparse(similarity):
-        return sparse.csr_array(similarity)
-    in1, in2 = network1.locate(similarity.ids), network2.locate(similarity.ids)
-    rows = np.concatenate([in1[similarity.first], in1[similarity.second]])
-    columns = np.concatenate([in2[similarity.second], in2[similarity.first]])
-    scores = np.tile(similarity.scores, 2)
-    joined = np.flatnonzero((rows >= 0) & (columns >= 0) & (scores > 0))
-    joined = joined[np.argsort(-scores[joined], kind="stable")]
-    best = joined[np.unique(rows[joined] * network2.n_nodes + columns[joined], return_index=True)[1]]
-    return sparse.csr_array((scores[best], (rows[best], columns[best])), shape=(network1.n_nodes, network2.n_nodes))
+    shape = network1.n_nodes, network2.n_nodes
+    if sparse.issparse(similarity) or (isinstance(similarity, np.ndarray) and similarity.dtype.kind in "biuf"):
+        return _checked_matrix(similarity, shape)
+    hits = _as_similarity(similarity)
+    source = hits.path or "similarity"
+    if not (valid := np.isfinite(hits.scores) & (hits.scores >= 0)).all():
+        k = valid.argmin()
+        found = f"the hit {hits.ids[hits.first[k]]} {hits.ids[hits.second[k]]} scores {hits.scores[k]}"
+        raise InputError(f"{source}: {found}; scores must be finite and not negative")
+    if not hits.scores.any():
+        raise InputError(f"{source}: no hit has a score above 0; leave the similarity out to align by topology alone")
+    rows, columns = join(hits.ids, hits.first, hits.second, (network1, network2), hits.oriented)
+    joined = (rows != UNKNOWN) & (columns != UNKNOWN) & (hits.scores > 0)
+    if not joined.any():
+        ids = [[hits.ids[k] for k in side[:1000]] for side in (hits.first, hits.second)]
+        raise InputError(f"{source}: {no_match('hit', ids, (network1, network2))}")
+    keys = rows[joined] * shape[1] + columns[joined]
+    order = np.argsort(keys)
+    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    best = np.maximum.reduceat(hits.scores[joined][order].astype(np.float64), starts)
+    return sparse.csr_array((best, np.array(np.divmod(keys[order[starts]], shape[1]), np.int32)), shape=shape)
+
+
+def _as_similarity(hits: Any) -> Similarity:
+    if isinstance(hits, Similarity):
+        return hits
+    if isinstance(hits, str | os.PathLike):
+        raise InputError("similarity: expected hits, found a path; read it with data_loaders.read_similarity")
+    if isinstance(hits, Mapping):
+        hits = ((*pair, score) if isinstance(pair, tuple) else (pair, score) for pair, score in hits.items())
+    return Similarity.from_triples(hits.itertuples(index=False) if hasattr(hits, "itertuples") else hits)
+
+
+def _checked_matrix(matrix: Any, shape: tuple[int, int]) -> sparse.csr_array:
+    if matrix.shape != shape or matrix.dtype.kind not in "biuf":
+        expected = f"expected real numbers of shape {shape}, a row for each node of the first network"
+        raise InputError(f"similarity matrix: {expected}, found {matrix.dtype} of shape {matrix.shape}")
+    scores = sparse.csr_array(matrix.astype(np.float64))
+    scores.sum_duplicates()
+    scores.eliminate_zeros()
+    if not (np.isfinite(scores.data) & (scores.data > 0)).all():
+        raise InputError("similarity matrix: found NaN, an infinity or a negative score; write 0 for no hit")
+    if not scores.nnz:
+        raise InputError("similarity matrix: every score is 0; leave the similarity out to align by topology alone")
+    return scores
+
+
+def coverage(
+    similarity: Any,
+    network1: Network,
+    network2: Network,
+    sequences: tuple[Iterable[Hashable], Iterable[Hashable]] | None = None,
+) -> list[dict[str, float]]:
+    """For each network, how many proteins have a hit in the other and, given the ids of its sequences, a sequence."""
+    with_hit = score_matrix(similarity, network1, network2).nonzero()
+    shares = []
+    for side, network in enumerate((network1, network2)):
+        found = {"hit": with_hit[side]} | ({"sequence": network.locate(sequences[side])} if sequences else {})
+        share: dict[str, float] = {"proteins": network.n_nodes}
+        for what, nodes in found.items():
+            count = int(np.count_nonzero(np.bincount(nodes[nodes != UNKNOWN])))
+            share |= {f"with_{what}": count, f"share_with_{what}": count / network.n_nodes}
+        shares.append(share)
+    return shares

@@ -1,0 +1,90 @@
+"""Tell a header from a row of data, and find columns by their names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import combinations
+
+Row = list[str]
+
+_ROLE = (
+    "protein|prot|gene|node|vertex|interactor|partner|source|src|target|tgt|dst|dest|destination|from|to|bait|prey|head"
+    "|tail|query|subject|hit|qseqid|sseqid|qacc|sacc|qaccver|saccver|species|network|net|graph|orf|symbol|uniprot"
+    "|uniprotkb|entrez|ensembl|locus|accession|ortholog|left|right|first|second|start|end|seq|sequence|alias|entry"
+)
+_FILLER = "id|ids|name|official|systematic|string|column|col|item|preferred|identifier|yeast|human|fly|mouse|worm"
+_PROTEIN_COLUMN = re.compile(rf"(?:(?:{_ROLE}|{_FILLER})_?(?:[012abxy]_?)?){{1,5}}")
+_SCORE_COLUMN = re.compile(r"weight|score|conf|bits|similarity|e_?val|prob|identity|pident|^(?:sim|value|w)$")
+_NUMBER = re.compile(r"[-+]?(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d+)?|[-+]?(?:nan|inf|infinity)", re.IGNORECASE)
+_DEFAULT_NAMES = (["v1", "v2"], ["x1", "x2"], ["0", "1"], ["u", "v"])  # of R, pandas and graph libraries
+ENOUGH_ROWS = 10  # with fewer, an odd first row may be chance
+
+
+def column_name(cell: str) -> str:
+    """`#Entrez Gene` as `entrez_gene`."""
+    return re.sub(r"[\W_]+", "_", cell.lower()).strip("_")
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def is_numeric(rows: Sequence[Row], column: int) -> bool:
+    """Whether at least half of the rows that have this column hold a number in it."""
+    cells = [row[column] for row in rows if len(row) > column and row[column]]
+    return 2 * sum(map(is_number, cells)) >= len(cells) > 0
+
+
+def protein_columns(header: Row | None) -> tuple[int, int]:
+    """The two columns that hold the proteins: the first two, unless the header says otherwise."""
+    named = {k: name for k, name in enumerate(header or ()) if _PROTEIN_COLUMN.fullmatch(name)}
+    if len(named) > 2:
+        named = {k: name for k, name in named.items() if name not in ("id", "name")}  # of the row itself
+    # Of gene_a, symbol_a, gene_b and symbol_b, take the first two that differ by their side alone.
+    stems = {
+        k: re.sub(r"\d|[ab]$|source|target|query|subject|bait|prey|from|to", "", name) for k, name in named.items()
+    }
+    pairs = sorted(combinations(named, 2), key=lambda pair: stems[pair[0]] != stems[pair[1]])
+    return pairs[0] if pairs else (0, 1)
+
+
+def score_columns(header: Row | None) -> list[int]:
+    return [k for k, name in enumerate(header or ()) if _SCORE_COLUMN.search(name)]
+
+
+def is_header(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a row names the columns. Words alone do not decide: `node1 node2` above `node2 node3` is an edge."""
+    names = [column_name(cell) for cell in row]
+    below = [other for other in below if other != row]
+    ids = {cell for other in below for cell in other[:2]}
+    over_numbers = [k for k, cell in enumerate(row) if cell and not is_number(cell) and is_numeric(below, k)]
+    if any(map(is_number, row[2:])):
+        return row == list(map(str, range(len(row)))) and bool(ids) and not any(map(is_number, ids))
+    known = [name for name in names if _PROTEIN_COLUMN.fullmatch(name)]
+    if len(over_numbers) > 2 or any(k in over_numbers or not below for k in score_columns(names) if k > 1):
+        return True
+    if len(known) > 1 or names[:2] in _DEFAULT_NAMES:
+        stems = {_without_index(name) for name in names[:2]}
+        alike = any(_without_index(column_name(cell)) in stems for cell in ids)
+        return len(known) > 2 or not (alike or (not known and min(map(len, ids), default=1) == 1))
+    if ids.intersection(row[:2]):
+        return False
+    if over_numbers[:2] == [0, 1] and len(below) > 2:
+        return all(map(is_number, ids)) and min(map(len, row[:2])) > 1
+    # A word above a column of numbers is its name, unless the row starts with ids like all others.
+    return max(over_numbers, default=0) > 1 and not {_shape(cell) for cell in row[:2]} <= set(map(_shape, ids))
+
+
+def may_be_header(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a row holds two plain words, where every other id has a digit."""
+    words = all(re.fullmatch(r"[A-Za-z][a-z]{2,}(?:[ _][A-Za-z]+)*", cell) for cell in row[:2])
+    return words and len(below) >= ENOUGH_ROWS and all(re.search(r"\d", c) for other in below for c in other[:2])
+
+
+def _without_index(name: str) -> str:
+    return re.sub(r"_?(?:\d+|(?<=.{4})[a-z])$", "", name)
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"\d+", "0", re.sub(r"[A-Z]+", "A", re.sub(r"[a-z]{2,}", "aa", re.sub("[a-z]", "a", cell))))

@@ -1,0 +1,191 @@
+"""Split a text table into rows, as people save it: any usual separator, quotes, blank rows, a title, a header."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+from typing import TextIO
+
+from data_loaders.files import BLOCK, FilePath, open_text
+from data_loaders.headers import Row, column_name, is_header, is_number
+from ppialign.errors import InputError
+
+SAMPLE_ROWS = 200  # enough to see the separator and what each column holds
+MAX_TITLE_ROWS = 10
+MAX_COLUMNS = 100_000  # past any ortholog group; cells beyond it stay joined
+
+_SEPARATORS = "\t", ";", ",", " ", "|"  # in order of preference
+
+
+@contextmanager
+def open_table(path: FilePath, comments: str = "#", header: bool | None = None) -> Iterator[Table]:
+    with open_text(path) as text:
+        yield Table(text, comments, header)
+
+
+def split(line: str, separator: str) -> Row:
+    """The stripped cells of a line, up to the last that is not empty. Spaces separate a line that lacks tabs."""
+    line = line.rstrip()
+    if separator == " " or (separator == "\t" and "\t" not in line):
+        separator, cells = " ", line.split(None, MAX_COLUMNS)
+    else:
+        cells = line.split(separator, MAX_COLUMNS)
+    if '"' in line and len(cells) <= MAX_COLUMNS and any(cell.lstrip(" ")[:1] == '"' for cell in cells):
+        with suppress(csv.Error):  # a stray quote is part of its cell
+            quoted = " ".join(cells) if separator == " " else line
+            cells = next(csv.reader([quoted], delimiter=separator, skipinitialspace=True, strict=True))
+    cells = list(map(str.strip, cells))
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+class Table:
+    """A table that is read once. Its layout is worked out from the first rows.
+
+    A line that starts with a character of `comments` is skipped. `header` overrides whether the first row is one.
+    """
+
+    def __init__(self, text: TextIO, comments: str = "#", header: bool | None = None) -> None:
+        self.name: str = text.name
+        self.comments = tuple(comments)
+        self._text = text
+        self.head = self._read_block()
+        self.ends_in_newline = True
+        numbered = enumerate(self.head.split("\n"), 1)
+        filled = ((number, line) for number, line in numbered if line.strip(' \t,;"'))
+        lines = list(islice((item for item in filled if not self._is_comment(item[1])), SAMPLE_ROWS))
+        self.separator = _find_separator([line for _, line in lines])
+        rows = [split(line, self.separator) or [""] for _, line in lines]
+        # A sheet may have empty columns on its left.
+        self.margin = min((next((k for k, c in enumerate(row) if c), 0) for row in rows[len(rows) // 2 :]), default=0)
+        rows = [row[self.margin :] for row in rows]
+
+        self.header_cells: Row | None = None
+        self.first_line = lines[0][0] if lines else 1
+        position = self._find_header(rows, [line for _, line in lines]) if header is None else 0 if header else None
+        if position is not None and rows:
+            self.header_cells, rows = rows[position], rows[position + 1 :]
+            self.first_line = lines[position][0] + 1
+        elif rows and header is None:
+            self.header_cells = self._commented_header(rows)
+        self.header = [column_name(cell) for cell in self.header_cells] if self.header_cells else None
+        self.sample = [row for row in rows if row != self.header_cells]
+        self.width = _usual_width(self.sample)
+        if self.header and len(self.header) == self.width - 1 and self._has_row_numbers():
+            self.header.insert(0, "")
+
+    def error(self, message: str, line: int | None = None) -> InputError:
+        return InputError(f"{self.name}, line {line}: {message}" if line else f"{self.name}: {message}")
+
+    def column(self, *names: str) -> int | None:
+        """The position of the first of these names that the header has."""
+        return next((self.header.index(name) for name in names if self.header and name in self.header), None)
+
+    def rows(self) -> Iterator[tuple[int, Row]]:
+        """Each row of data with its line number."""
+        for first_line, text in self.blocks():
+            yield from self.rows_of(first_line, text)
+
+    def blocks(self) -> Iterator[tuple[int, str]]:
+        """The text below the header in pieces of whole lines, each with the number of its first line."""
+        line = self.first_line
+        text = "".join(self.head.split("\n", line - 1)[line - 1 :]) or self._read_block()
+        while text:
+            self.ends_in_newline = text.endswith("\n")
+            yield line, text if self.ends_in_newline else text + "\n"
+            line += text.count("\n")
+            text = self._read_block()
+
+    def rows_of(self, first_line: int, text: str) -> Iterator[tuple[int, Row]]:
+        for number, line in enumerate(text.split("\n"), first_line):
+            cells = split(line, self.separator)
+            if self.margin and not any(cells[: self.margin]):
+                cells = cells[self.margin :]
+            if (
+                cells
+                and cells != self.header_cells
+                and not (cells[0].startswith(self.comments) and self._is_comment(line))
+            ):
+                yield number, cells
+
+    def whole_text(self) -> Iterator[str]:
+        """The file from its first character, for formats that turn out not to be tables."""
+        yield self.head
+        yield from iter(self._read_block, "")
+
+    def _read_block(self) -> str:
+        return self._text.read(BLOCK) + self._text.readline()
+
+    def _is_comment(self, line: str) -> bool:
+        """Quotes make "#1" an id, but a sheet also puts them around "# a remark"."""
+        line = line.lstrip(" \t,;")
+        return line.startswith(self.comments) or (line[:1] == '"' and line[1:3].rstrip() in self.comments)
+
+    def _find_header(self, rows: list[Row], lines: list[str]) -> int | None:
+        """The position of the header, if only titles stand above it."""
+        width = _usual_width(rows[len(rows) // 2 :])
+        tabs = self.separator == "\t" and "\t" in "".join(lines[-1:])
+        for position, row in enumerate(rows[:MAX_TITLE_ROWS]):
+            below = rows[position + 1 :]
+            untabbed = tabs and "\t" not in lines[position].strip()
+            fits = len(row) >= max(width - 1, 2) and (len(row) == width or not untabbed)
+            above_header = bool(below) and len(below[0]) >= max(width, 2) and is_header(below[0], below[1:])
+            if fits and not (above_header and row != below[0]) and is_header(row, below):
+                return position
+            # Only a lone line can be a title if it has the form of a row.
+            like_data = len(row) == width and not untabbed and position > 0 and not above_header
+            if like_data or any(cell in other[:2] for cell in row[:2] for other in below if len(row) == width):
+                break
+        return None
+
+    def _commented_header(self, rows: list[Row]) -> Row | None:
+        for line in reversed(self.head.split("\n", self.first_line - 1)[:-1][-MAX_TITLE_ROWS:]):
+            cells = split(re.sub(r'^(\s*"?)[#!%]\s*', r"\1", line), self.separator)[self.margin :]
+            fits = len(cells) == _usual_width(rows) or (len(cells) > _usual_width(rows) and "\t" in line)
+            if fits and is_header(cells, rows):
+                return cells
+        return None
+
+    def _has_row_numbers(self) -> bool:
+        """R writes a number before each row, and no name for that column."""
+        numbers = [row[0] for row in self.sample]
+        return all(map(str.isdigit, numbers)) and len(set(numbers)) == len(numbers) and '"' in self.head[:1]
+
+
+def _usual_width(rows: list[Row]) -> int:
+    return Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
+
+
+def _find_separator(lines: list[str]) -> str:
+    """The separator that cuts the most lines into the same number of cells."""
+    lines = [line[:10_000] for line in lines]
+    if 2 * sum("\t" in line.strip() for line in lines) > len(lines):
+        # Tabs mixed with spaces, as in "a b<tab>0.5" or "a<tab><tab>b", separate no more than spaces do.
+        padded = all("\t\t" not in line or "" in split(line, "\t")[1:2] for line in lines)
+        same_words = len({len(line.split()) for line in lines}) == 1
+        mixed = all(re.fullmatch(r"\S+ +\S+\t[\d.]+|\S+\t\S+ +\d*\.\d+", line.strip()) for line in lines[1:] or lines)
+        return " " if mixed or (padded and same_words and any("\t\t" in line.strip() for line in lines)) else "\t"
+
+    def agreement(separator: str) -> int:
+        rows = [split(line, separator) for line in lines]
+        if separator == ",":  # not the decimal commas of "a b 0,5"
+            rows = [row for row, line in zip(rows, lines, strict=True) if not _has_decimal_commas(line)]
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        # Rows may be ragged, as in ortholog groups, so being cut at all counts too.
+        return widths.total() + max(widths.values(), default=0)
+
+    def present(separator: str) -> bool:
+        return separator != "|" or not any(re.search(r"\s", line.strip()) for line in lines)
+
+    best = max(filter(present, _SEPARATORS[1:]), key=agreement)
+    return "\t" if best == " " or not agreement(best) else best
+
+
+def _has_decimal_commas(line: str) -> bool:
+    words = line.split()
+    return len(words) > 2 and all(is_number(word) and word[-1] != "," for word in words if "," in word)
