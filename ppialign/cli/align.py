@@ -2,54 +2,191 @@
 
 from __future__ import annotations
 
-from typing import Any
+import os
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
+from ppialign.cli import summary
+from ppialign.cli.evaluation_options import Assessment, describe_inputs, evaluation_options
 from ppialign.cli.messages import Messages
 from ppialign.cli.options import (
     INPUT,
     Fraction,
     SectionedCommand,
+    json_option,
     output_option,
     quiet_option,
     section,
     seed_option,
     threads_option,
 )
-from ppialign.cli.outputs import check_outputs
+from ppialign.cli.outputs import check_outputs, write_json
+from ppialign.cli.reader_options import Reader, describe, read_networks, reader_inputs, reader_options
+from ppialign.cli.similarity import search_options
+
+if TYPE_CHECKING:
+    from evaluation import Evaluation
+    from ppialign import Network, Similarity
+
+_SEARCH_OPTIONS = "engine", "max_hits", "evalue"
+
+
+def _choice(name: str, *choices: str, default: str, help: str) -> Any:
+    return click.option(
+        name, type=click.Choice(choices, case_sensitive=False), default=default, show_default=True, help=help
+    )
 
 
 @click.command("align", cls=SectionedCommand, short_help="Pair the proteins of two networks.")
 @click.argument("networks", nargs=2, type=INPUT, metavar="NET1 NET2")
 @section(
     "Evidence",
-    click.option("--similarity", type=INPUT, metavar="FILE", help="Hits between the species."),
+    click.option(
+        "--similarity", type=INPUT, metavar="FILE", help="Hits: a BLAST, DIAMOND or MMseqs2 table, or three columns."
+    ),
+    click.option("--sequences", nargs=2, type=INPUT, metavar="FA1 FA2", help="FASTA files to search for hits."),
     click.option("--anchors", type=INPUT, metavar="FILE", help="Known pairs to keep, in two columns."),
 )
 @section(
-    "Method",
-    click.option("--sequence-weight", type=Fraction(), default=0.5, show_default=True),
-    click.option("--objective", type=click.Choice(["s3", "ec"]), default="s3", show_default=True),
-    click.option("--effort", type=click.Choice(["low", "normal", "high"]), default="normal", show_default=True),
-    click.option("--refine/--no-refine", default=True),
+    "Output",
+    output_option,
+    click.option(
+        "--min-confidence", type=Fraction(), default=0.0, metavar="C", help="Leave pairs below C out of the table."
+    ),
+    json_option,
 )
-@section("Output", output_option)
+@section(
+    "Method",
+    click.option(
+        "--sequence-weight",
+        type=Fraction(),
+        default=0.5,
+        show_default=True,
+        metavar="W",
+        help="0 is topology alone and 1 is sequence alone.",
+    ),
+    _choice("--objective", "s3", "ec", default="s3", help="The topological score to raise."),
+    _choice("--effort", "low", "normal", "high", default="normal", help="Trade time for quality."),
+    click.option("--refine/--no-refine", default=True, help="Improve the rounded matching by swaps.  [default: yes]"),
+    _choice(
+        "--edge-kernel", "constant", "linear", "gaussian", default="constant", help="How edge attributes are compared."
+    ),
+    click.option(
+        "--edge-attribute",
+        metavar="NAME",
+        help="What the kernel compares: weight, such as STRING's score, or heat for heat diffusion.",
+    ),
+    _choice("--preset", "default", "paper", default="default", help="paper is KerGM as published, without refinement."),
+)
+@evaluation_options
+@section("Searching (with --sequences)", search_options)
+@reader_options
 @section("Running", seed_option, threads_option, quiet_option)
 def command(
     networks: tuple[str, str],
     similarity: str | None,
+    sequences: tuple[str, str] | None,
     anchors: str | None,
     output: str,
+    min_confidence: float,
+    json_path: str | None,
+    assessment: Assessment,
+    reader: Reader,
+    seed: int,
     messages: Messages,
     **method: Any,
-) -> None:
-    """Pair each protein of the smaller network with one of the larger."""
-    check_outputs([output], [*networks, similarity, anchors])
-    import data_loaders
-    from ppialign import align, write_alignment
+) -> Evaluation | None:
+    """Pair each protein of the smaller network with one of the larger, and give each pair a confidence.
 
-    first, second = map(data_loaders.read_network, networks)
-    hits = data_loaders.read_similarity(similarity) if similarity else None
-    known = data_loaders.read_matching(anchors, first, second) if anchors else None
-    write_alignment(align(first, second, hits, anchors=known, progress=messages.progress, **method), output)
+    \b
+      ppialign align yeast.tsv human.tsv --similarity hits.tsv -o alignment.tsv
+      ppialign align yeast.tsv human.tsv --sequences yeast.fa human.fa --report report.html
+
+    A network is an edge list, a STRING, BioGRID, MITAB or IsoBase file, SIF, LEDA, GraphML or GML, plain or compressed.
+    Without --similarity or --sequences, the networks are aligned by topology alone.
+    """
+    context, clock = click.get_current_context(), summary.Stopwatch()
+    _check_options(context, messages)
+    if json_path == "-" and not _is_given(context, "output"):  # the summary was asked for in place of the table
+        output = os.devnull
+    inputs = [*networks, similarity, *(sequences or ()), anchors, *assessment.inputs, *reader_inputs(reader)]
+    check_outputs([output, json_path, *assessment.outputs], inputs, [assessment.figures])
+
+    import data_loaders
+    from data_loaders.files import checksums
+    from ppialign import align, write_alignment
+    from ppialign.similarity import coverage, score_matrix
+
+    search = {name: method.pop(name) for name in _SEARCH_OPTIONS} | {"threads": method["threads"]}
+    clock.lap("start")
+    with ExitStack() as reading:
+        files = reading.enter_context(checksums()) if json_path else {}
+        messages.progress("Reading the networks", 0, 0)
+        first, second = read_networks(networks, reader)
+        messages.say(*describe(first), *describe(second))
+        known = data_loaders.read_matching(anchors, first, second) if anchors else None
+        clock.lap("networks")
+
+        hits = _find_hits(similarity, sequences, (first, second), search, messages)
+        scores = None if hits is None else score_matrix(hits, first, second)
+        shares = None if hits is None else coverage(scores, first, second)
+        messages.say(*summary.describe_hits(hits, shares))
+        clock.lap("similarity")
+
+        scorer = assessment.scorer(first, second, scores, seed) if assessment.requested or json_path else None
+        messages.say(*describe_inputs(scorer) if scorer else ())
+        clock.lap("evaluation")
+
+    alignment = align(first, second, scores, anchors=known, seed=seed, progress=messages.progress, **method)
+    kept = alignment.confident(min_confidence)
+    messages.say(*summary.describe_alignment(alignment))
+    if len(kept) < len(alignment):
+        messages.say(f"The table keeps the {len(kept):,} pairs with a confidence of {min_confidence:g} or more")
+    clock.lap("alignment")
+
+    result = assessment.evaluate(scorer, alignment, messages.progress, anchors=known, **method) if scorer else None
+    clock.lap("evaluation")
+    if result is not None and assessment.requested:
+        messages.say(*result.summary().split("\n"))
+        assessment.write([result])
+    clock.lap("views")
+    if result is not None and json_path:
+        write_json(json_path, summary.document(context, alignment, len(kept), result, hits, shares, files, clock))
+    # Last, so that a reader such as `head` that leaves early costs none of the files.
+    messages.close()
+    write_alignment(kept, output)
+    return result
+
+
+def _is_given(context: click.Context, name: str) -> bool:
+    return context.get_parameter_source(name) is not ParameterSource.DEFAULT
+
+
+def _check_options(context: click.Context, messages: Messages) -> None:
+    """Catch the options that would be ignored."""
+    similarity, sequences, weight = (context.params[name] for name in ("similarity", "sequences", "sequence_weight"))
+    if similarity and sequences:
+        raise click.UsageError("give --similarity or --sequences, not both")
+    for name in _SEARCH_OPTIONS:
+        if _is_given(context, name) and not sequences:
+            raise click.UsageError(f"--{name.replace('_', '-')} controls the search, so it needs --sequences FA1 FA2")
+    if _is_given(context, "sequence_weight") and weight > 0 and not (similarity or sequences):
+        messages.warn("--sequence-weight has no effect without --similarity or --sequences")
+
+
+def _find_hits(
+    similarity: str | None,
+    sequences: tuple[str, str] | None,
+    networks: tuple[Network, Network],
+    search: dict[str, Any],
+    messages: Messages,
+) -> Similarity | None:
+    import data_loaders
+
+    if sequences:
+        first, second = map(data_loaders.read_fasta, sequences)
+        return data_loaders.search_similarity(first, second, networks=networks, progress=messages.progress, **search)
+    return data_loaders.read_similarity(similarity) if similarity else None

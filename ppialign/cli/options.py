@@ -36,10 +36,11 @@ json_option = click.option(
 )
 seed_option = click.option(
     "--seed",
-    type=click.IntRange(0, 2**63 - 1),
+    type=click.IntRange(min=0),
     default=0,
+    show_default=True,
     metavar="N",
-    help="The same input and seed give the same result.  [default: 0]",
+    help="The same input and seed give the same result.",
 )
 threads_option = click.option(
     "--threads",
@@ -76,7 +77,7 @@ class SectionedCommand(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {}
         for param in self.get_params(ctx):
-            if record := param.get_help_record(ctx):
+            if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
                 sections.setdefault(getattr(param, "section", "Help"), []).append(record)
         for title, records in sections.items():
             with formatter.section(title):

@@ -6,7 +6,8 @@ import json
 import math
 import os
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -26,22 +27,32 @@ def check_outputs(
     if sources.count("/dev/stdin") > 1:
         raise click.UsageError("only one input can be standard input; give the others as files")
     read = {_identity(path) for path in sources if Path(path).is_file()}
-    new_folders = [Path(folder).resolve() for folder in folders if folder is not None]
+    new_folders = [Path(os.path.realpath(folder)) for folder in folders if folder is not None]
     for folder in new_folders:
-        _check_folder(next(path for path in (folder, *folder.parents) if path.exists()), folder)
+        with _refusing(folder):
+            _check_folder(next(path for path in (folder, *folder.parents) if path.exists()), folder)
     written: set[object] = set()
     for path in outputs:
         if path is None or os.fspath(path) == os.devnull:
             continue
-        identity = _identity(path)
+        with _refusing(path):
+            if not is_stream(path):
+                _check_file(path, new_folders)
+            identity = _identity(path)
         if identity in read:
             raise click.UsageError(f"{path} is also an input; choose another path for the output")
         if identity in written:
             place = "standard output" if is_standard_output(path) else path
             raise click.UsageError(f"two outputs would go to {place}; give each a file of its own")
         written.add(identity)
-        if not is_stream(path):
-            _check_file(path, new_folders)
+
+
+@contextmanager
+def _refusing(output: FilePath) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise click.UsageError(f"cannot write {output}: {error.strerror}; choose another path") from None
 
 
 def _identity(path: FilePath) -> object:
@@ -53,6 +64,8 @@ def _identity(path: FilePath) -> object:
 
 
 def _check_file(path: FilePath, new_folders: list[Path]) -> None:
+    with suppress(FileNotFoundError, NotADirectoryError):
+        Path(path).stat()  # fails on a loop of links
     target = Path(path).resolve()
     if target.is_dir() or target in new_folders or os.fspath(path).endswith(os.sep):
         raise click.UsageError(f"cannot write {path}: it is a folder; give a file name")
@@ -65,10 +78,7 @@ def _check_file(path: FilePath, new_folders: list[Path]) -> None:
 def _check_folder(folder: Path, output: FilePath) -> None:
     if not folder.is_dir():
         raise click.UsageError(f"cannot write {output}: there is no folder {folder}; create it or choose another path")
-    try:
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise click.UsageError(f"cannot write {output}: {error.strerror}; choose another path") from None
+    tempfile.TemporaryFile(dir=folder).close()
 
 
 def write_json(path: FilePath, document: Mapping[str, Any] | list[Any]) -> None:

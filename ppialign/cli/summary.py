@@ -1,0 +1,117 @@
+"""What `align` says about a run: a few lines for the log, and the document that --json writes."""
+
+from __future__ import annotations
+
+import platform
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ppialign import __version__
+
+if TYPE_CHECKING:
+    from evaluation import Evaluation
+    from ppialign import Alignment, Similarity
+    from ppialign.conservation import Conservation
+
+Shares = list[dict[str, float]]
+
+FORMAT_VERSION = 1  # raise it when a key goes or changes its meaning
+CONFIDENT = 0.9  # the level at which confidence was checked against known truths
+
+_LIBRARIES = "numpy", "scipy", "numba", "llvmlite", "biopython", "pandas", "networkx", "matplotlib"
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self._last = time.perf_counter()
+        self._seconds: dict[str, float] = {}
+
+    def lap(self, name: str) -> None:
+        """Add the time since the last lap to `name`."""
+        start, self._last = self._last, time.perf_counter()
+        self._seconds[name] = self._seconds.get(name, 0.0) + self._last - start
+
+    def as_dict(self) -> dict[str, float]:
+        laps = self._seconds | {"total": sum(self._seconds.values())}
+        return {name: round(seconds, 3) for name, seconds in laps.items()}
+
+
+def describe_hits(hits: Similarity | None, shares: Shares | None) -> list[str]:
+    if hits is None or shares is None:
+        return ["No similarity was given, so 0% of the proteins have a hit and topology alone decides"]
+    lines = []
+    if "engine" in hits.details:
+        first, second = hits.details["sequence_share"]
+        engine = f"{hits.details['engine']} {hits.details['engine_version']}"
+        lines.append(f"Search ({engine}): {first:.1%} of network 1 and {second:.1%} of network 2 have a sequence")
+    first, second = (share["share_with_hit"] for share in shares)
+    return [*lines, f"{hits.path or 'Hits'}: {first:.1%} of network 1 and {second:.1%} of network 2 have a hit"]
+
+
+def describe_alignment(alignment: Alignment) -> list[str]:
+    before, after = alignment.before_refinement, alignment.after_refinement
+    evidence = ", ".join(f"{count:,} by {kind}" for kind, count in sorted(Counter(alignment.evidence.tolist()).items()))
+    confident = int((alignment.confidence >= CONFIDENT).sum())
+    return [
+        f"{len(alignment):,} pairs ({evidence}); {confident:,} have a confidence of {CONFIDENT} or more",
+        f"{after.conserved:,} conserved interactions: EC {after.ec:.3f}, ICS {after.ics:.3f}, S3 {after.s3:.3f}"
+        + (f" (before refinement: EC {before.ec:.3f}, S3 {before.s3:.3f})" if before != after else ""),
+    ]
+
+
+def document(
+    context: click.Context,
+    alignment: Alignment,
+    written_pairs: int,
+    result: Evaluation,
+    hits: Similarity | None,
+    shares: Shares | None,
+    files: dict[str, tuple[str, int]],
+    clock: Stopwatch,
+) -> dict[str, Any]:
+    """docs/outputs.md describes each key."""
+    networks = alignment.network1, alignment.network2
+    return {
+        "format_version": FORMAT_VERSION,
+        **result.as_dict(),
+        "written_pairs": written_pairs,
+        "mode": alignment.mode,
+        "before_refinement": _scores(alignment.before_refinement),
+        "after_refinement": _scores(alignment.after_refinement),
+        "stages": [asdict(stage) for stage in alignment.stages],
+        "networks": [{"nodes": net.n_nodes, "edges": net.n_edges, **vars(net.origin)} for net in networks],
+        "similarity": None if hits is None else {"path": hits.path, **hits.details, "coverage": shares},
+        "command": ["ppialign", "align", *context.meta["arguments"]],
+        "options": _options(context),
+        "seed": context.params["seed"],
+        "inputs": [{"path": path, "sha256": digest, "bytes": size} for path, (digest, size) in files.items()],
+        "versions": _versions(),
+        "timings": clock.as_dict(),
+    }
+
+
+def _scores(counts: Conservation) -> dict[str, float]:
+    return {"ec": counts.ec, "ics": counts.ics, "s3": counts.s3, "conserved_edges": counts.conserved}
+
+
+def _options(context: click.Context) -> dict[str, Any]:
+    from ppialign.threads import allowed_threads
+
+    options = dict(sorted(context.params.items()))
+    options["json"], options["quiet"] = options.pop("json_path"), options.pop("messages").quiet
+    return options | {"threads": allowed_threads(options["threads"])}
+
+
+def _versions() -> dict[str, str]:
+    from importlib.metadata import PackageNotFoundError, version
+
+    versions = {"ppialign": __version__, "python": platform.python_version()}
+    for name in _LIBRARIES:
+        with suppress(PackageNotFoundError):
+            versions[name] = version(name)
+    return versions | {"platform": f"{platform.system()} {platform.machine()}"}
