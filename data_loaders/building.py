@@ -46,7 +46,9 @@ def build_network(
         reasons = ", ".join(f"{reason}: {rows:,}" for reason, rows in sorted((+dropped).items()))
         remedy = f"every row was dropped ({reasons}); loosen the filters or check the file"
         raise table.error(f"the network is empty: {remedy if reasons else 'no interactions; give two ids a line'}")
-    return replace(network, origin=Origin(table.name, None, dict(sorted((+dropped).items())), details or {}))
+    return replace(
+        network, origin=Origin(table.name, None, dict(sorted((+dropped).items())), {} if details is None else details)
+    )
 
 
 class Edges:
@@ -56,6 +58,10 @@ class Edges:
         self.table = table
         self.index: dict[Any, int] = defaultdict(count().__next__)
         self.ends = array("i")
+
+    def node(self, name: object) -> int:
+        check_size(self.table, 0, len(self.index))
+        return self.index[name]
 
     def add(self, first: object, second: object) -> None:
         self.ends.append(self.index[first])

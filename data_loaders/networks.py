@@ -2,23 +2,100 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
+from types import ModuleType
 from typing import Any
 
 from data_loaders.files import FilePath, open_text
-from data_loaders.formats import edges
-from data_loaders.options import ReadOptions
+from data_loaders.formats import biogrid, edges, gml, graphml, leda, mitab, sif, string_db
+from data_loaders.id_maps import IdMap, apply_id_map, info_beside, mismatch, read_id_map
+from data_loaders.options import ReadOptions, flag
 from data_loaders.tables import Table
+from data_loaders.taxa import matching_taxa
+from ppialign.errors import InputError
 from ppialign.network import Network
 
-# Tried in this order. Any table is an edge list.
-FORMATS = {"edges": edges}
+# Recognised in this order. Any table is an edge list.
+FORMATS: dict[str, ModuleType] = {
+    "graphml": graphml,
+    "gml": gml,
+    "leda": leda,
+    "string": string_db,
+    "biogrid": biogrid,
+    "mitab": mitab,
+    "sif": sif,
+    "edges": edges,
+    "isobase": edges,
+}
+_FOR_EVERY_FORMAT = {"format", "member", "id_map", "info"}
+# Files that are mistaken for networks, and would pass for edge lists.
+_OTHER_FILES = {
+    r"<(?:!doctype|html|\?xml)": "a web page or XML, not a network; if the download failed, fetch it again",
+    r">.*\n[a-z*]+\s": "sequences, not a network; give FASTA files to --sequences",
+    r"#?(?:string_protein_id|protein_external_id)\s": "STRING's info or aliases; the network is in the links file",
+    r'\{\s*"|\[\s*[\[{]': "JSON, which is not read; export the network as GraphML or an edge list",
+    r"\*(?:vertices|network)|%%matrixmarket": "Pajek or Matrix Market, which is not read; export an edge list",
+    r"version https://git-lfs": "a Git LFS pointer, not the file itself; run `git lfs pull`",
+}
 
 
 def read_network(path: FilePath, *, if_applicable: Collection[str] = (), **options: Any) -> Network:
+    """Read a network, plain or compressed. The options are the fields of `ReadOptions`.
+
+    An option that the file has no use for is an error, unless it is in `if_applicable`. It is then listed in
+    `origin.details["ignored_options"]`.
+    """
     chosen = ReadOptions(**options)
-    with open_text(path, chosen.member) as text:
+    by_taxon = partial(_member_of_taxon, path, chosen.taxon) if chosen.taxon else None
+    with open_text(path, chosen.member or by_taxon) as text:
         table = Table(text, header=chosen.header)
-        network = edges.read(table, chosen)
-    return replace(network, origin=replace(network.origin, format="edges"))
+        name = chosen.format or _recognise(table)
+        ignored = [option for option in chosen.given() if option not in FORMATS[name].OPTIONS | _FOR_EVERY_FORMAT]
+        network: Network = FORMATS[name].read(table, chosen)
+    if chosen.min_score is not None and "weight" not in network.edge_attributes and "min_score" not in ignored:
+        ignored.append("min_score")
+    if refused := [flag(option) for option in ignored if option not in if_applicable]:
+        raise table.error(f"{refused[0]} does not apply to this file, which is read as {name}; leave the option out")
+
+    info = chosen.info or (info_beside(path) if name == "string" else None)
+    for option, source in [("info", info)] * bool(info) + [("id_map", source) for source in chosen.id_map]:
+        id_map = source if isinstance(source, IdMap) else read_id_map(source)
+        mapped = apply_id_map(network, id_map)
+        if not mapped and option not in if_applicable and option in chosen.given():
+            raise InputError(mismatch(network, id_map))
+        network = mapped or network
+    applied = {
+        option: getattr(chosen, option) for option in chosen.given() if option not in (*ignored, "id_map", "info")
+    }
+    details = applied | dict(network.origin.details) | ({"ignored_options": ignored} if ignored else {})
+    return replace(network, origin=replace(network.origin, format=name, details=details))
+
+
+def _recognise(table: Table) -> str:
+    name = next(name for name, module in FORMATS.items() if module.recognise(table))
+    for start, found in _OTHER_FILES.items() if name in ("edges", "sif") else ():
+        if re.match(start, table.head.lstrip(), re.IGNORECASE):
+            raise table.error(found)
+    return name
+
+
+def _member_of_taxon(path: FilePath, taxon: int | str, starts: dict[str, str]) -> str:
+    """In BioGRID's archive, every row of an organism's file involves it, though often with another species."""
+    members: dict[str, list[tuple[float, int, str]]] = {}
+    for member, start in starts.items():
+        rows = [line.split("\t") for line in start.splitlines()[1:]]
+        cells = [row[9:11] if "taxid:" in row[9] else row[15:17] for row in rows[:-1] or rows if len(row) > 14]
+        pairs = [frozenset(re.findall(r"\d+", " ".join(pair))) for pair in cells]
+        for found, count in Counter(found for pair in pairs for found in pair).items():
+            # A virus's file may involve its host in every row too, but has no rows within the host.
+            within = pairs.count(frozenset({found}))
+            members.setdefault(found, []).append((count / len(pairs), within, member))
+    candidates = matching_taxa(taxon, members)
+    if len(candidates) != 1:
+        found = f"several strains ({', '.join(candidates)})" if candidates else "no file"
+        raise InputError(f"{path}: the archive has {found} for taxon {taxon}; name the file with --member")
+    return max(members[candidates[0]])[2]

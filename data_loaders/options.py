@@ -36,6 +36,7 @@ class ReadOptions:
     partial: bool | None = None
     id_type: str | None = None
     interaction_type: str | None = None
+    rna_assays: bool | None = None
     throughput: str | None = None
     methods: Sequence[str] = ()
     exclude_methods: Sequence[str] = ()

@@ -63,7 +63,7 @@ class Table:
         rows = [split(line, self.separator) or [""] for _, line in lines]
         # A sheet may have empty columns on its left.
         self.margin = min((next((k for k, c in enumerate(row) if c), 0) for row in rows[len(rows) // 2 :]), default=0)
-        rows = [row[self.margin :] for row in rows]
+        rows = [self._without_margin(row) or [""] for row in rows]
 
         self.header_cells: Row | None = None
         self.first_line = lines[0][0] if lines else 1
@@ -103,9 +103,7 @@ class Table:
 
     def rows_of(self, first_line: int, text: str) -> Iterator[tuple[int, Row]]:
         for number, line in enumerate(text.split("\n"), first_line):
-            cells = split(line, self.separator)
-            if self.margin and not any(cells[: self.margin]):
-                cells = cells[self.margin :]
+            cells = self._without_margin(split(line, self.separator))
             if (
                 cells
                 and cells != self.header_cells
@@ -117,6 +115,13 @@ class Table:
         """The file from its first character, for formats that turn out not to be tables."""
         yield self.head
         yield from iter(self._read_block, "")
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """The whole text in numbered lines."""
+        return enumerate((line for text in self.whole_text() for line in text.removesuffix("\n").split("\n")), 1)
+
+    def _without_margin(self, cells: Row) -> Row:
+        return cells[self.margin :] if self.margin and not any(cells[: self.margin]) else cells
 
     def _read_block(self) -> str:
         return self._text.read(BLOCK) + self._text.readline()

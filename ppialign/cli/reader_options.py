@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from data_loaders.options import CHOICES, flag
 from ppialign.cli.options import INPUT, section
+from ppialign.errors import InputError
+from ppialign.identifiers import examples
 
 if TYPE_CHECKING:
     from ppialign.network import Network
@@ -33,6 +35,7 @@ _OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
         {"metavar": "TYPE"},
     ),
     "interaction_type": ("BioGRID, MITAB: physical, genetic or all.  [default: physical]", {"metavar": "TYPE"}),
+    "rna_assays": ("BioGRID: also keep rows in which a protein binds the RNA of a gene.", _SWITCH),
     "throughput": ("BioGRID: keep only experiments of this throughput.", {}),
     "methods": ("BioGRID, MITAB: keep only these methods, such as Two-hybrid or MI:0018.", _NAMES),
     "exclude_methods": ("BioGRID, MITAB: leave these methods out.", _NAMES),
@@ -84,11 +87,54 @@ def reader_inputs(reader: Reader) -> list[str]:
 
 def read_networks(paths: Sequence[str], reader: Reader) -> list[Network]:
     """An option for all networks must apply to at least one of them, and an option for one network to that one."""
-    from data_loaders import read_network
+    from data_loaders.id_maps import mismatch, read_id_map
+    from data_loaders.networks import read_network
 
-    return [read_network(path) for path in paths]
+    id_maps = {path: read_id_map(path) for path in dict.fromkeys(reader_inputs(reader))}  # a pipe is read once
+    shared = {name: value for name, value in reader.items() if name in _OPTIONS}
+    if len(paths) < 2 and (extra := [name for name in reader if name.endswith("2")]):
+        raise click.UsageError(f"{flag(extra[0])} is for a second network, and there is only one")
+    networks = []
+    for side, path in enumerate(paths, 1):
+        own = {name[:-1]: value for name, value in reader.items() if name.endswith(str(side))}
+        options = shared | own
+        options["id_map"] = [id_maps[path] for path in (*shared.get("id_map", ()), *own.get("id_map", ()))]
+        options["info"] = id_maps.get(options.get("info"))
+        # Tables of ids are checked below, where both networks are known.
+        lenient = {"id_map", "info"} | (shared.keys() - own.keys() if len(paths) > 1 else set())
+        networks.append(read_network(path, if_applicable=lenient, **options))
+    for name, value in reader.items():
+        addressed = networks if name in shared else [networks[int(name[-1]) - 1]]
+        details = [network.origin.details for network in addressed]
+        if all(name in facts.get("ignored_options", ()) for facts in details):
+            formats = " and ".join(str(network.origin.format) for network in networks)
+            raise InputError(f"{flag(name)} applies to neither network, read as {formats}; leave the option out")
+        applied = {report["path"] for facts in details for report in facts.get("id_maps", ())}
+        for path in reader_inputs({name: value}):
+            if id_maps[path].path not in applied:
+                raise InputError(mismatch(addressed[0], id_maps[path]))
+    return networks
 
 
 def describe(network: Network) -> list[str]:
     """Lines for the log: the size of a network, what was dropped, and what else its reader found."""
-    return [f"{network.origin.path}: {network.n_nodes:,} proteins, {network.n_edges:,} interactions"]
+    origin = network.origin
+    return [
+        f"{origin.path} ({origin.format}): {network.n_nodes:,} proteins, {network.n_edges:,} interactions",
+        *(f"  {line}" for line in findings(network)),
+    ]
+
+
+def findings(network: Network) -> Iterator[str]:
+    dropped, details = network.origin.dropped, network.origin.details
+    if dropped:
+        yield "Rows dropped: " + "; ".join(f"{reason} {rows:,}" for reason, rows in dropped.items())
+    if details.get("transferred_share") is not None:
+        yield f"{details['transferred_share']:.0%} of the interactions rest on evidence transferred from other species"
+    elif "transferred_share" in details:
+        yield "This kind of STRING file cannot tell which evidence is transferred from other species; links.full can"
+    for report in details.get("id_maps", ()):
+        ambiguous = f"; {report['ambiguous']:,} ambiguous ids left out ({examples(report['ambiguous_examples'])})"
+        yield f"{report['path']} names {report['proteins']:,} proteins{ambiguous if report['ambiguous'] else ''}"
+    if ignored := details.get("ignored_options"):
+        yield f"No use here for {', '.join(map(flag, ignored))}"

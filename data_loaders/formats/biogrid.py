@@ -1,0 +1,98 @@
+"""BioGRID tab2 and tab3: a header, one row for each experiment, `-` for nothing and `|` between values."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from operator import itemgetter
+from typing import Any
+
+from data_loaders import experiments
+from data_loaders.experiments import Assay, Protein, check_width, read_experiments
+from data_loaders.options import ReadOptions
+from data_loaders.tables import Table
+from ppialign.network import Network
+
+OPTIONS = experiments.OPTIONS | {"throughput", "rna_assays"}
+TAB2_WIDTH, TAB3_WIDTH = 24, 37
+
+# Each field's names in the header, and its positions in a file without one.
+_PROTEIN_FIELDS = {
+    "entrez": ("entrez_gene_interactor", (1, 2)),
+    "biogrid": ("biogrid_id_interactor", (3, 4)),
+    "systematic": ("systematic_name_interactor", (5, 6)),
+    "symbol": ("official_symbol_interactor", (7, 8)),
+    "uniprot": ("swiss_prot_accessions_interactor", (23, 26)),
+    "trembl": ("trembl_accessions_interactor", (24, 27)),
+    "refseq": ("refseq_accessions_interactor", (25, 28)),
+}
+_ROW_FIELDS = {
+    ("organism_id_interactor_a", "organism_interactor_a"): 15,
+    ("organism_id_interactor_b", "organism_interactor_b"): 16,
+    ("experimental_system_type",): 12,
+    ("experimental_system",): 11,
+    ("throughput",): 17,
+    ("publication_source", "pubmed_id"): 14,
+}
+_RNA_ASSAYS = {"affinity capture-rna", "protein-rna"}
+_ORGANISM_PREFIX = re.compile(r"^(?:Dmel|CELE)_")
+
+
+def recognise(table: Table) -> bool:
+    if table.header:
+        return (
+            table.column("experimental_system_type") is not None and table.column(*next(iter(_ROW_FIELDS))) is not None
+        )
+    return table.width >= TAB2_WIDTH and table.sample[0][12:13] in (["physical"], ["genetic"])
+
+
+def read(table: Table, options: ReadOptions) -> Network:
+    id_type = options.id_type or "entrez"
+    columns = {field: _protein_columns(table, field) for field in _PROTEIN_FIELDS}
+    fields = {field: pair for field, pair in columns.items() if pair}
+    if id_type not in fields:
+        remedy = f"download the tab3 file, or choose --id-type from {', '.join(f for f in fields if f != 'trembl')}"
+        raise table.error(f"this file has no {id_type} ids; {remedy}")
+    *assay_columns, paper = (_row_column(table, names) for names in _ROW_FIELDS)
+    first, second = (itemgetter(*side, side[0]) for side in zip(*fields.values(), strict=True))
+    assay = itemgetter(*assay_columns)
+    width = len(table.header or ()) or max(table.width, TAB2_WIDTH)
+
+    def rows() -> Iterator[tuple[Any, Any, Any, str]]:
+        for line, row in table.rows():
+            check_width(table, line, row, width)
+            yield first(row), second(row), assay(row), row[paper]
+
+    def parse_protein(cells: tuple[str, ...]) -> Protein:
+        ids = {
+            field: [v for v in cell.split("|") if v not in ("", "-")]
+            for field, cell in zip(fields, cells, strict=False)
+        }
+        own = ids[id_type] or (ids.get("trembl", []) if id_type == "uniprot" else [])
+        ids["unprefixed"] = [_ORGANISM_PREFIX.sub("", name) for name in ids.get("systematic", ())]
+        ids.pop("biogrid", None)  # as bare numbers they would be taken for Entrez genes
+        aliases = [(value, int(field == "symbol")) for field, values in ids.items() for value in values]
+        return Protein(min(own, default=""), min(ids.get("symbol", ()), default=""), aliases)
+
+    def parse_assay(cells: tuple[str, ...]) -> Assay:
+        taxon1, taxon2, kind, method, throughput = cells
+        fault = "RNA assay" if method.lower() in _RNA_ASSAYS and not options.rna_assays else ""
+        return Assay(taxon1, taxon2, kind.lower(), (method,), throughput, fault)
+
+    return read_experiments(table, replace(options, id_type=id_type), rows(), parse_protein, parse_assay)
+
+
+def _protein_columns(table: Table, field: str) -> tuple[int, int] | None:
+    name, positions = _PROTEIN_FIELDS[field]
+    if not table.header:
+        return positions if table.width >= TAB3_WIDTH or max(positions) < TAB2_WIDTH else None
+    first, second = table.column(f"{name}_a"), table.column(f"{name}_b")
+    return None if first is None or second is None else (first, second)
+
+
+def _row_column(table: Table, names: tuple[str, ...]) -> int:
+    column = table.column(*names) if table.header else _ROW_FIELDS[names]
+    if column is None:
+        raise table.error(f"the header lacks BioGRID's column {names[0]}; give a whole tab2 or tab3 file")
+    return column

@@ -1,0 +1,85 @@
+"""PSI-MITAB 2.5 to 2.8: 15 to 46 columns in a fixed order, of fields `database:id(text)` joined by `|`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from data_loaders import experiments
+from data_loaders.experiments import Assay, Protein, check_width, read_experiments
+from data_loaders.options import ReadOptions
+from data_loaders.tables import Table
+from ppialign.network import Network
+
+OPTIONS = experiments.OPTIONS
+MIN_WIDTH, NEGATIVE_COLUMN = 15, 35
+
+_FIELD = re.compile(r'("[^"]*"|[^:|"]+):("[^"]*"|[^|(]*)(?:\(("[^"]*"|[^|]*)\))?')
+# "association" and every term below it in the PSI-MI vocabulary.
+_PHYSICAL = re.compile(
+    r"MI:(?:0(?:19[2-57-9]|20[0-4679]|21[0-467]|220|40[78]|414|55[6-9]|56[6-9]|57[0-2]|701|844|871|88[1-3]|902|91[045]"
+    r"|945|971|98[5-7])|1(?:027|12[67]|139|14[0368]|23[07]|25[01]|310|327|355)|2(?:252|263|27[23]|280|356))"
+)
+_GENETIC = re.compile(r"genetic|sensu biogrid|MI:0208|MI:2402", re.IGNORECASE)
+_PROTEIN_TYPES = {"MI:0326", "MI:0327", "MI:2440"}  # protein, peptide, antibody
+_NOT_PROTEINS = {"chebi", "chembl", "chembl compound", "pubchem", "drugbank", "rnacentral", "mirbase", "complex portal"}
+_DATABASES = {
+    "entrez gene/locuslink": "entrez",
+    "entrezgene/locuslink": "entrez",
+    "uniprotkb": "uniprot",
+    "uniprot": "uniprot",
+    "uniprot/swiss-prot": "uniprot",
+    "refseq": "refseq",
+    "biogrid": "biogrid",
+}
+_NAME_TYPES = {"gene name": "symbol", "locus name": "systematic", "orf name": "systematic"}
+
+
+def recognise(table: Table) -> bool:
+    named = bool(table.header) and any(name.startswith("taxid_interactor") for name in table.header or ())
+    return named or any(cell.lower().startswith("taxid:") for row in table.sample for cell in row[9:11])
+
+
+def read(table: Table, options: ReadOptions) -> Network:
+    width = max(len(table.header or ()), table.width, MIN_WIDTH)
+
+    def rows() -> Iterator[tuple[Any, Any, Any, str]]:
+        for line, row in table.rows():
+            is_last = not table.ends_in_newline
+            check_width(table, line, row, min(width, table.width) if is_last and table.width > MIN_WIDTH else MIN_WIDTH)
+            databases = row[0].partition(":")[0], row[1].partition(":")[0]
+            assay = row[6], *row[9:12], databases, tuple(row[20:22]), "".join(row[NEGATIVE_COLUMN:][:1])
+            paper = re.search(r"pubmed:\w+", row[8])
+            yield tuple(row[0:6:2]), tuple(row[1:6:2]), assay, paper[0] if paper else row[8]
+
+    return read_experiments(table, options, rows(), lambda cells: _parse_protein(cells, options.id_type), _parse_assay)
+
+
+def _fields(cell: str) -> list[tuple[str, str, str]]:
+    return [(db.strip('"').lower(), id_.strip('"'), text.strip('"')) for db, id_, text in _FIELD.findall(cell)]
+
+
+def _parse_protein(cells: tuple[str, ...], id_type: str | None) -> Protein:
+    own, others, names = map(_fields, cells)
+    ids = [(_DATABASES.get(db, db), id_) for db, id_, text in own + others if text not in _NAME_TYPES]
+    # BioGRID files a gene's symbol and then its systematic name under Entrez, without saying so.
+    words = [id_ for kind, id_ in ids if kind == "entrez" and not id_.isdigit()]
+    ids = [(kind, id_) for kind, id_ in ids if id_ not in words] + list(
+        zip(("symbol", "systematic"), words, strict=False)
+    )
+    ids += [(_NAME_TYPES[text], id_) for _, id_, text in others + names if text in _NAME_TYPES]
+    chosen = [id_ for kind, id_ in ids if kind == id_type] if id_type else [id_ for _, id_, _ in own]
+    aliases = [(id_, int(kind == "symbol")) for kind, id_ in ids if kind == "entrez" or not id_.isdigit()]
+    return Protein(next(iter(chosen), ""), next((id_ for kind, id_ in ids if kind == "symbol"), ""), aliases)
+
+
+def _parse_assay(cells: tuple[Any, ...]) -> Assay:
+    method, taxon1, taxon2, kind, databases, molecules, negative = cells
+    taxa = [next((id_ for _, id_, _ in _fields(cell)), "unknown") for cell in (taxon1, taxon2)]
+    types = {id_.upper() for cell in molecules for _, id_, _ in _fields(cell)}
+    is_protein = types <= _PROTEIN_TYPES and not _NOT_PROTEINS.intersection(map(str.lower, databases))
+    fault = "negative result" if negative.lower() == "true" else "" if is_protein else "not two proteins"
+    kind = "physical" if _PHYSICAL.search(kind.upper()) else "genetic" if _GENETIC.search(kind) else "other"
+    methods = tuple(name for _, *names in _fields(method) for name in names if name)
+    return Assay(taxa[0], taxa[1], kind, methods, fault=fault)

@@ -1,0 +1,50 @@
+"""Cytoscape's simple interaction format: a node, a type of interaction and one or more partners, or a node alone.
+
+YAL001C  pp  YBR123C  YDR362C
+YPL007C
+"""
+
+from __future__ import annotations
+
+import re
+
+from data_loaders.building import Edges, build_network
+from data_loaders.headers import is_numeric
+from data_loaders.options import ReadOptions
+from data_loaders.tables import Table
+from ppialign.identifiers import examples
+from ppialign.network import Network
+from ppialign.tables import unguard
+
+OPTIONS: set[str] = set()
+
+_USUAL_TYPES = re.compile(r"pp|pd|pr|ppi|gl|interacts?(?:[ _-]with)?|in-complex-with|binds", re.IGNORECASE)
+
+
+def recognise(table: Table) -> bool:
+    if table.header:
+        return False
+    if re.search(r"\.sif(?:\.\w{2,3})?$", table.name, re.IGNORECASE):
+        return True
+    rows = [row for row in table.sample if len(row) > 1]
+    if not rows or min(map(len, rows)) < 3:
+        return False
+    sources, types, targets = ({row[k] for row in rows} for k in range(3))
+    # In an edge list with a third column, it is the second that shares its ids with the first.
+    like_types = (
+        not types & sources and len(types) < len(targets) and not is_numeric(rows, 2) and bool(targets & sources)
+    )
+    return like_types or all(map(_USUAL_TYPES.fullmatch, types))
+
+
+def read(table: Table, options: ReadOptions) -> Network:
+    edges, declared = Edges(table), set()
+    for line, row in table.rows():
+        if len(row) == 2:
+            remedy = "complete the row, or pass --format edges for two ids a line"
+            raise table.error(f"expected a node, a type and a partner, found {examples(row)}; {remedy}", line)
+        if len(row) == 1:
+            declared.add(edges.node(row[0]))
+        for partner in filter(None, row[2:]):
+            edges.add(row[0], partner)
+    return build_network(table, list(map(unguard, edges.index)), edges.ends, declared=declared)
