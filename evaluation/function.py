@@ -124,13 +124,13 @@ def _check_sides(sets: list[Annotations], networks: tuple[Network, Network], nod
             crossed = _locate(own, networks[1 - side]), _locate(sets[1 - side], network)
             if len(crossed[0]) > len(found) and len(crossed[1]) > len(nodes[1 - side]):
                 raise InputError(
-                    f"{where}: ids such as {examples(crossed[0])} fit network {2 - side}, while network {side + 1} has "
-                    f"{examples(network.names)}; give the annotations in the order of the networks"
+                    f"{where}: ids such as ({examples(crossed[0])}) fit network {2 - side}, while network {side + 1} "
+                    f"has ({examples(network.names)}); give the annotations in the order of the networks"
                 )
         if not found:
             raise InputError(
-                f"{where}: no id names a protein of network {side + 1}; found {examples(own.terms)}, while the network "
-                f"has {examples(network.names)}; use annotations with the network's ids, or add --id-map"
+                f"{where}: no id names a protein of network {side + 1}; found ({examples(own.terms)}), while the "
+                f"network has ({examples(network.names)}); use annotations with the network's ids, or add --id-map"
             )
 
 

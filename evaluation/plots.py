@@ -36,6 +36,7 @@ DRAWN_PAIRS = 24  # more names than this do not fit around one module
 LONGEST_LABEL = 20
 
 Plot = Callable[[Axes], object]
+Sized = tuple[str, Plot, tuple[float, float]]  # a name, a plot, and its size in inches
 
 
 def colour_of(series: str, position: int) -> str:
@@ -160,10 +161,8 @@ def write_figures(results: Evaluation | Sequence[Evaluation], folder: FilePath) 
     """Write every plot that the results allow, as PDF and SVG."""
     results, written = as_results(results), []
     rows = len(results[0].shown) * (len(compared(results)) + 1)
-    plots: list[tuple[str, Plot, tuple[float, float]]] = [
-        ("scores", partial(plot_scores, results), (6.5, 0.6 + 0.15 * rows)),
-        *detail_plots(results[0]),
-    ]
+    plots: list[Sized] = [("scores", partial(plot_scores, results), (6.5, 0.6 + 0.15 * rows))]
+    plots += detail_plots(results[0])
     for rank, module in enumerate(find_modules(results[0].matching)[:DRAWN_MODULES], 1):
         plots.append((f"module{rank}", partial(plot_module, results[0], module), (5.2, 3.7)))
     Path(folder).mkdir(parents=True, exist_ok=True)
@@ -175,8 +174,8 @@ def write_figures(results: Evaluation | Sequence[Evaluation], folder: FilePath) 
     return written
 
 
-def detail_plots(result: Evaluation) -> Iterator[tuple[str, Plot, tuple[float, float]]]:
-    """The name, function and size in inches of each plot of confidence and chance that the result allows."""
+def detail_plots(result: Evaluation) -> Iterator[Sized]:
+    """Each plot of confidence and chance that the result allows."""
     if result.matching.confidence is not None:
         yield "confidence", partial(plot_confidence, result), (5.2, 3.0)
     if _trust_scores(result):

@@ -130,7 +130,8 @@ def _checked(alignment: Matching) -> Matching:
 
 def _trust(alignment: Matching, similarity: Any) -> NDArray[np.float64]:
     """How far each pair can carry a prediction: its confidence times its relative bit score, where these are known."""
-    trust = np.ones(len(_checked(alignment))) if alignment.confidence is None else alignment.confidence
+    confidence = _checked(alignment).confidence
+    trust = np.ones(len(alignment)) if confidence is None else confidence
     if similarity is None:
         return trust
     hits = Hits(score_matrix(similarity, alignment.network1, alignment.network2))

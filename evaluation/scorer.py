@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluation.arrays import Scores, name_order
+from evaluation.arrays import Scores, entries, name_order
 from evaluation.function import join_annotations
 from evaluation.result import Evaluation
 from evaluation.sequence import Hits
@@ -50,7 +50,7 @@ class Scorer:
 
     def evaluate(self, alignment: Any, name: str = "alignment") -> Evaluation:
         matching = as_matching(alignment, *self.networks)
-        baselines = {"sequence": self._sequence_scores} if self.hits else {}
+        baselines = {"sequence": self.scores(self._sequence_baseline(len(matching)))} if self.hits else {}
         baselines["random"] = self._random_scores(len(matching))
         scores = self.scores(matching) | self._limits
         return Evaluation(name, matching, self, scores, baselines, self._by_confidence(matching))
@@ -79,16 +79,14 @@ class Scorer:
 
     @cached_property
     def sequence_only(self) -> Matching:
-        """The matching of hits with the highest total bit score. Proteins left without a hit stay unpaired."""
+        """The matching of hits with the highest total bit score, best pair first. Other proteins stay unpaired."""
         if not self.hits:
             raise InputError("a sequence-only matching needs similarity")
         order1, order2 = self.orders
         partner = sequence_matching(self.hits.matrix[order1][:, order2].sorted_indices())
-        return Matching(*self.networks, order1[partner >= 0], order2[partner[partner >= 0]])
-
-    @cached_property
-    def _sequence_scores(self) -> Scores:
-        return self.scores(self.sequence_only)
+        nodes1, nodes2 = order1[partner >= 0], order2[partner[partner >= 0]]
+        ranked = np.argsort(-entries(self.hits.matrix, nodes1, nodes2), kind="stable")
+        return Matching(*self.networks, nodes1[ranked], nodes2[ranked])
 
     @cached_property
     def _limits(self) -> dict[str, Any]:
@@ -102,6 +100,15 @@ class Scorer:
         for evidence in self.truth, self.functions, self.hits:
             scores |= evidence.scores(matching) if evidence else {}
         return scores
+
+    def _sequence_baseline(self, size: int) -> Matching:
+        """As many pairs as the alignment has, or means would not compare: the best hits, then pairs at random."""
+        paired = self.sequence_only.nodes1, self.sequence_only.nodes2
+        nodes1, nodes2 = (
+            np.concatenate([own, order[~np.isin(order, own)]])[:size]
+            for own, order in zip(paired, self.orders, strict=True)
+        )
+        return Matching(*self.networks, nodes1, nodes2)
 
     def _random_scores(self, size: int) -> Scores:
         """The mean scores of random matchings with as many pairs as the alignment."""

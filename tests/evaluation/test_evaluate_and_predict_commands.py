@@ -1,0 +1,88 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+
+def table(text):
+    return list(csv.DictReader(text.splitlines(), delimiter="\t"))
+
+
+def test_json_has_the_scores_at_the_top_level(cli, files, write):
+    write("truth.tsv", "protein1\tprotein2\na\tw\nb\ty\nq\tv\n")
+    run = cli("evaluate", *files, "--truth", "truth.tsv", "--json", "-")
+    scores = json.loads(run.stdout)
+    assert [scores[key] for key in ("ec", "ics", "s3", "nc")] == [0.75, 0.6, 0.5, 0.5]
+    assert "using 2 pairs or groups; left out 1" in run.stderr
+
+
+def test_several_alignments_get_a_row_each(cli, files, write):
+    write("=other.tsv", "w a\nx b\nq c\n")
+    write("hits.tsv", "a w 100\nb x 50\n")
+    run = cli("evaluate", *files, "=other.tsv", "--similarity", "hits.tsv", "--null", 2, "--json", "all.json", "-q")
+    rows = table(run.stdout)
+    assert [(row["alignment"], row["ec"], row["coverage"]) for row in rows] == [
+        ("pairs.tsv", "0.75", "1"),
+        ("'=other.tsv", "0.25", "0.5"),
+    ]
+    assert all(row["sequence_rbh_agreement"] == "1" and row["random_s3"] and row["null_ec_mean"] for row in rows)
+    assert [own["ec"] for own in json.loads(Path("all.json").read_text())["alignments"]] == [0.75, 0.25]
+    assert run.stderr.startswith("Warning: =other.tsv: left out 1 ") and run.stderr.count("\n") == 1
+
+
+def test_report_graphml_and_figures(cli, files, write):
+    write("one.tsv", Path("one.tsv").read_text() + "a\ta\n")
+    run = cli("evaluate", *files, "-o", "s.tsv", "--report", "r.html", "--graphml", "g.graphml", "--figures", "a/b")
+    assert (run.exit_code, run.stdout) == (0, "")
+    assert "1 × self-interaction" in Path("r.html").read_text("utf-8")
+    assert Path("g.graphml").read_text().count(">conserved<") == 3
+    assert {path.name for path in Path("a/b").iterdir()} == {"scores.pdf", "scores.svg", "module1.pdf", "module1.svg"}
+
+
+def test_one_gene2go_file_serves_both_networks_even_from_a_pipe(cli, files):
+    rows = "".join(
+        f"1\t{gene}\tGO:000000{term}\t{code}\n"
+        for gene, term, code in [("a", 1, "IDA"), ("w", 1, "IMP"), ("w", 2, "IEA")]
+    )
+    for options, coherence in ([], 1), (["--all-evidence"], 0.5):
+        run = cli("evaluate", *files, "--annotations", "-", "-", "--json", "-", *options, input=rows)
+        assert json.loads(run.stdout)["functional_coherence"] == coherence
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "status", "message"),
+    [
+        ("evaluate", "many.tsv", 1, "many-to-many"),
+        ("evaluate", "--annotations other.annos other.annos", 1, "found (P1)"),
+        ("evaluate", "--ontology other.annos", 2, "--ontology needs --annotations"),
+        ("evaluate", "--report pairs.tsv", 2, "also an input"),
+        ("predict", "--terms terms.tsv", 2, "--terms needs --annotations"),
+        ("predict", "--min-confidence 0.5", 1, "no confidence column"),
+    ],
+)
+def test_mistakes_get_one_line_and_no_output(cli, files, write, command, options, status, message):
+    write("many.tsv", "a w\na x\n")
+    write("other.annos", "P1 5\n")
+    run = cli(command, *files, *options.split(), "-o", "out.tsv")
+    assert (run.exit_code, Path("out.tsv").exists()) == (status, False)
+    assert message in run.stderr.splitlines()[-1]
+
+
+def test_predict_writes_three_tables(cli, files, write):
+    write("pairs.tsv", "protein1\tprotein2\tconfidence\na\tw\t1\nb\tx\t0.9\nc\ty\t1\nd\tz\t0.2\n")
+    write("1.annos", "a 5\n")
+    write("2.annos", "z 6\n")
+    more = "--annotations", "1.annos", "2.annos", "--terms", "t.tsv", "--modules", "m.tsv", "--min-confidence", 0.9
+    run = cli("predict", *files, *more)
+    assert [(row["network"], row["protein_a"], row["protein_b"]) for row in table(run.stdout)] == [("2", "w", "y")]
+    assert [(row["protein"], row["term"]) for row in table(Path("t.tsv").read_text())] == [("w", "GO:0000005")]
+    assert [row["proteins2"] for row in table(Path("m.tsv").read_text())] == ["w,x,y"]
+
+
+def test_a_formula_stays_text_in_predictions(cli, files, write):
+    for name in files:
+        write(name, Path(name).read_text().replace("w", "=A1"))
+    run = cli("predict", *files, "--top", 1, "--modules", "m.tsv")
+    assert [row["protein_a"] for row in table(run.stdout)] == ["'=A1"]
+    assert table(Path("m.tsv").read_text())[0]["proteins2"] == "'=A1,x,y,z"
