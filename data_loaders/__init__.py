@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from data_loaders.annotations import read_annotations as read_annotations
+    from data_loaders.downloads import fetch_benchmarks as fetch_benchmarks
+    from data_loaders.downloads import fetch_biogrid as fetch_biogrid
+    from data_loaders.downloads import fetch_string as fetch_string
     from data_loaders.fasta import Proteome as Proteome
     from data_loaders.fasta import read_fasta as read_fasta
     from data_loaders.hits import read_similarity as read_similarity
@@ -18,6 +21,9 @@ if TYPE_CHECKING:
 _MODULE_OF = {
     "read_annotations": "annotations",
     "Proteome": "fasta",
+    "fetch_benchmarks": "downloads",
+    "fetch_biogrid": "downloads",
+    "fetch_string": "downloads",
     "read_fasta": "fasta",
     "read_matching": "pairs",
     "read_network": "networks",
