@@ -1,0 +1,209 @@
+import gzip
+import json
+import os
+import shutil
+import signal
+import subprocess
+import time
+
+import numpy as np
+import pytest
+from Bio.Align import PairwiseAligner
+from scipy import sparse
+
+from data_loaders import Proteome, read_fasta, search_similarity
+from data_loaders.search import builtin, scoring, seeds
+from data_loaders.search.ranking import best_of_each
+from ppialign import InputError, Network
+
+needs_diamond = pytest.mark.skipif(not shutil.which("diamond"), reason="DIAMOND is not on PATH")
+RESIDUES = list("AAACDDEEFGGHIIKKLLLMNPQRRSSTTVVWY")
+
+
+def protein(seed, length=200):
+    return "".join(np.random.default_rng(seed).choice(RESIDUES, length))
+
+
+def mutant(sequence, share, seed=0):
+    changed = np.random.default_rng([1, seed]).random(len(sequence)) < share
+    return "".join(np.where(changed, list(protein([2, seed], len(sequence))), list(sequence)))
+
+
+def proteome(**sequences):
+    return Proteome(tuple(sequences), tuple(sequences.values()))
+
+
+def search(first, second, engine="builtin", **options):
+    found = search_similarity(first, second, engine=engine, **options)
+    return {(found.ids[i], found.ids[j]): s for i, j, s in zip(found.first, found.second, found.scores, strict=True)}
+
+
+def write(path, records):
+    path.write_text("".join(f">{name}\n{sequence}\n" for name, sequence in records))
+    return path
+
+
+A = proteome(**{f"a{n}": protein(n) for n in range(30)})
+B = proteome(**{f"b{n}": mutant(protein(n), 0.5, n) for n in range(10, 40)})
+PLANTED = {(f"a{n}", f"b{n}") for n in range(10, 30)}
+
+
+@pytest.fixture
+def files(tmp_path):
+    return [write(tmp_path / f"{p.ids[0][0]}.faa", zip(p.ids, p.sequences, strict=True)) for p in (A, B)]
+
+
+@pytest.fixture
+def fake_diamond(tmp_path, monkeypatch):
+    def install(script, version="diamond version 2.1.9"):
+        program = tmp_path / "diamond"
+        program.write_text(f'#!/bin/sh\nif [ "$1" = version ]; then echo {version}; exit; fi\n{script}\n')
+        program.chmod(0o755)
+        monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+
+    return install
+
+
+def test_finds_the_planted_homologs_and_nothing_else():
+    assert set(search(A, B)) == PLANTED
+
+
+def test_scores_equal_smith_waterman_by_biopython(monkeypatch):
+    monkeypatch.setattr(builtin, "score_scales", lambda query, targets: np.ones(len(targets)))
+    first = protein(1, 400)
+    second = mutant(first[:150] + first[157:], 0.3)
+    aligner = PairwiseAligner(scoring="blastp", mode="local")
+    expected = (0.267 * aligner.score(first, second) - np.log(0.041)) / np.log(2)
+    assert search(proteome(a=first), proteome(b=second)) == {("a", "b"): pytest.approx(expected, abs=0.05)}
+
+
+@needs_diamond
+def test_diamond_agrees_with_the_builtin_engine():
+    assert search(A, B, "auto") == pytest.approx(search(A, B), rel=0.15)
+
+
+def test_threads_blocks_and_the_order_of_records_or_files_have_no_effect(monkeypatch):
+    expected = search(A, B, threads=1)
+    monkeypatch.setattr(seeds, "BLOCK_PROTEINS", 12)
+    monkeypatch.setattr(builtin, "TASK_CELLS", 1000)
+    assert list(search(Proteome(A.ids[::-1], A.sequences[::-1]), B, threads=2).items()) == list(expected.items())
+    assert {(a, b): bits for (b, a), bits in search(B, A).items()} == expected
+
+
+def test_max_hits_counts_in_both_directions():
+    family = proteome(near=mutant(protein(0), 0.1), far=mutant(protein(0), 0.4, 1))
+    founders = proteome(a=protein(0), distant=mutant(protein(0), 0.4, 2))
+    assert len(search(founders, family)) == 4
+    assert set(search(founders, family, max_hits=1)) == {("a", "near"), ("a", "far"), ("distant", "near")}
+
+
+def test_best_of_each_equals_a_plain_ranking():
+    rng = np.random.default_rng(0)
+    scores = rng.random((20, 30)) * (rng.random((20, 30)) < 0.3)
+    kept = (scores >= np.sort(scores, 0)[-2]) | (scores >= np.sort(scores, 1)[:, [-2]])
+    assert np.array_equal(best_of_each(sparse.coo_array(scores), 2).toarray(), scores * kept)
+
+
+def test_evalue_drops_the_weaker_hits():
+    hits, strong = search(A, B), search(A, B, evalue=1e-50)
+    assert 0 < len(strong) < len(hits)
+    assert strong == {pair: bits for pair, bits in hits.items() if bits >= min(strong.values())}
+
+
+@pytest.mark.parametrize("repeat", ["Q", "ST", "GPPGAP"])
+def test_simple_repeats_are_no_evidence(repeat):
+    assert search(proteome(a=protein(1) + repeat * 60), proteome(b=repeat * 60 + protein(2))) == {}
+
+
+def test_a_domain_is_found_anywhere_in_a_very_long_protein():
+    giant = protein(0, 20_000)
+    domains = proteome(**{f"d{start}": giant[start : start + 200] for start in (0, 2900, 5900, 19_800)})
+    alone = search(domains, domains)
+    assert search(proteome(giant=giant), domains) == pytest.approx(
+        {("giant", name): alone[name, name] for name in domains.ids}, rel=0.1
+    )
+
+
+def test_peptides_and_unknown_residues_have_no_hit():
+    odd = proteome(a="M", b="X" * 50)
+    assert search(odd, odd) == {}
+
+
+def test_an_id_with_several_sequences_takes_its_best_hit():
+    isoforms = Proteome(("g", "g"), (protein(0)[:100], protein(0)))
+    assert search(isoforms, proteome(b=protein(0))) == search(proteome(g=protein(0)), proteome(b=protein(0)))
+
+
+@pytest.mark.parametrize("proteomes", [(A, B), (B, A)])
+def test_networks_narrow_the_search_and_leave_the_scores(proteomes):
+    networks = Network.from_edges([("a10", "a11"), ("a12", "other")]), Network.from_edges([("b10", "b12")])
+    assert search(*proteomes, networks=networks) == {
+        pair: search(A, B)[pair] for pair in [("a10", "b10"), ("a12", "b12")]
+    }
+    details = search_similarity(*proteomes, networks=networks, engine="builtin").details
+    assert (details["sequences"], details["sequence_share"]) == ([3, 2], [0.75, 1.0])
+
+
+def test_sequences_of_another_species_are_refused_with_sample_ids():
+    with pytest.raises(InputError, match=r"b10.*network 2 \(x, y\)"):
+        search(A, B, networks=[Network.from_edges([("a1", "a2")]), Network.from_edges([("x", "y")])])
+
+
+@pytest.mark.parametrize("option", [{"engine": "blast"}, {"max_hits": 0}, {"evalue": 0}, {"evalue": float("nan")}])
+def test_bad_options(option, cli, files):
+    ((name, value),) = option.items()
+    with pytest.raises(InputError, match=name):
+        search(A, B, **option)
+    assert cli("similarity", *files, f"--{name.replace('_', '-')}", value).exit_code == 2
+
+
+def test_another_program_named_diamond_is_not_used(fake_diamond):
+    fake_diamond("exit 1", version="a metrics daemon")
+    assert search_similarity(A, B).details["engine"] == "builtin"
+    with pytest.raises(InputError, match="no DIAMOND"):
+        search(A, B, "diamond")
+
+
+def test_a_failure_of_diamond_is_one_line(fake_diamond):
+    fake_diamond("echo 'Error: out of memory' >&2; exit 1")
+    with pytest.raises(InputError, match=r"out of memory.*--engine builtin"):
+        search(A, B, "auto")
+
+
+def test_a_signal_ends_diamond_too(fake_diamond, files, program, tmp_path):
+    pid = tmp_path / "pid"
+    fake_diamond(f"echo $$ > '{pid}'; exec sleep 60")
+    with subprocess.Popen([program, "similarity", *files, "-q"], env=os.environ | {"TMPDIR": str(tmp_path)}) as run:
+        while run.poll() is None and not (pid.exists() and pid.read_text()):
+            time.sleep(0.02)
+        run.terminate()
+    assert run.returncode in (-signal.SIGTERM, 128 + signal.SIGTERM)
+    assert not list(tmp_path.glob("ppialign-*/*.faa"))
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid.read_text()), 0)
+
+
+def test_the_table_gives_the_same_alignment_as_the_sequences(cli, files, tmp_path):
+    for name in "ab":
+        (tmp_path / name).write_text("".join(f"{name}{n}\t{name}{n + 1}\n" for n in range(10, 29)))
+    result = cli("similarity", *files, "--engine", "builtin", "-o", "hits.tsv", "--json", "-")
+    assert json.loads(result.stdout).items() >= {"engine": "builtin", "hits": 20}.items()
+    direct = cli("align", "a", "b", "--sequences", *files, "--engine", "builtin").stdout
+    assert {tuple(line.split("\t")[:2]) for line in direct.splitlines()[1:]} == PLANTED
+    assert cli("align", "a", "b", "--similarity", "hits.tsv").stdout == direct
+
+
+def test_bacteria_against_diamonds_most_sensitive_search(data):
+    first, second = (read_fasta(data / "fasta" / f"{name}.faa.gz") for name in ("Bsubtilis_168", "Ecoli_K12_MG1655"))
+    with gzip.open(data / "blast" / "bsub_ecoli.diamond.tsv.gz", "rt") as file:
+        rows = sorted((float(row[11]), float(row[10]), row[0], row[1]) for row in map(str.split, file))
+    sample = Proteome(first.ids[::5], first.sequences[::5])
+    best = {query: (target, bits) for bits, _, query, target in rows if bits > 60 and query in sample.ids}
+    hits = search(sample, second)
+    ratios = [hits[query, target] / bits for query, (target, bits) in best.items() if (query, target) in hits]
+    assert len(ratios) >= 0.95 * len(best)
+    assert np.median(ratios) == pytest.approx(1, abs=0.02)
+
+    length = {name: len(sequence) for p in (first, second) for name, sequence in zip(p.ids, p.sequences, strict=True)}
+    bits, expected, *lengths = np.array([(b, e, length[q], length[t]) for b, e, q, t in rows if b < 100]).T
+    assert scoring.evalues(bits, *lengths, second.residues) == pytest.approx(expected, rel=0.1, abs=0)
