@@ -1,0 +1,114 @@
+import csv
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from ppialign import InputError
+
+WORKFLOW = Path(__file__).parents[2] / "scripts" / "workflow"
+NAMES = 'Baker\'s $yeast$ "v2"', "=fly; $(touch hacked)", "线虫 & `touch hacked`"
+PROTEINS = 30
+
+
+@pytest.fixture
+def read_pairs(monkeypatch, tmp_path):
+    monkeypatch.syspath_prepend(WORKFLOW)
+    from species import read_pairs
+
+    def read(text):
+        for name in "a b.tsv", "c.tsv", "c.faa":
+            (tmp_path / name).touch()
+        (tmp_path / "species.tsv").write_text(text, encoding="utf-8")
+        return read_pairs(tmp_path / "species.tsv")
+
+    return read
+
+
+def write_species(folder):
+    """Three descendants of one network. The last has no sequences, and every path holds its species' name."""
+    rng = np.random.default_rng(0)
+    residues = list("ACDEFGHIKLMNPQRSTVWY")
+    proteins, edges = rng.choice(residues, (PROTEINS, 100)), rng.integers(PROTEINS, size=(150, 2))
+    rows = ["species\tnetwork\tsequences\tmin_score"]
+    for name, prefix in zip(NAMES, "abc", strict=True):
+        kept = edges[rng.random(len(edges)) < 0.95]
+        (folder / f"{name}.tsv").write_text("".join(f"{prefix}{i}\t{prefix}{j}\t0.9\n" for i, j in kept))
+        mutants = np.where(rng.random(proteins.shape) < 0.1, rng.choice(residues, proteins.shape), proteins)
+        (folder / f"{name}.faa").write_text("".join(f">{prefix}{n}\n{''.join(p)}\n" for n, p in enumerate(mutants)))
+        rows.append(f"{name}\t{name}.tsv\t{f'{name}.faa' if prefix != 'c' else ''}\t0.5")
+    (folder / "species.tsv").write_text("\n".join(rows), encoding="utf-8")
+    (folder / "truth.tsv").write_text("".join(f"a{n}\tb{n}\tc{n}\n" for n in range(PROTEINS)))
+
+
+def test_an_interrupted_run_resumes(tmp_path):
+    pytest.importorskip("snakemake")
+    write_species(tmp_path)
+    # This aligner hangs on the first run, with its output half written.
+    first_edges = "paste {network1} {network2} | awk 'NR == 1 {print $1, $3}' > {output}"
+    hang = "if [ ! -e resumed ]; then echo half > {output}; touch hanging; sleep 60; fi"
+    config = {"truth": "truth.tsv", "similarity_options": "--engine builtin", "align_options": "--effort low"}
+    (tmp_path / "config.json").write_text(json.dumps(config | {"aligners": {"one-pair": f"{hang}; {first_edges}"}}))
+    command = [sys.executable, "-m", "snakemake", "-s", WORKFLOW / "Snakefile", "-c2", "--configfile", "config.json"]
+    options = {"cwd": tmp_path, "env": os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache")}}
+
+    similarity = tmp_path / "results" / "baker_s_yeast_v2--fly_touch_hacked" / "similarity.tsv"
+    with subprocess.Popen(
+        [*command, "--prioritize", similarity.relative_to(tmp_path)], start_new_session=True, **options
+    ) as run:
+        while not ((tmp_path / "hanging").exists() and similarity.exists()):
+            assert run.poll() is None
+            time.sleep(0.05)
+        os.killpg(run.pid, signal.SIGINT)  # as Ctrl-C does
+    assert not (tmp_path / "results" / "summary.tsv").exists()
+
+    finished = similarity.stat().st_mtime_ns
+    (tmp_path / "resumed").touch()
+    subprocess.run(command, check=True, **options)
+    assert similarity.stat().st_mtime_ns == finished
+    assert not (tmp_path / "hacked").exists()
+    with (tmp_path / "results" / "summary.tsv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    assert [(row["aligner"], int(row["pairs"])) for row in rows] == [("ppialign", PROTEINS), ("one-pair", 1)] * 3
+    assert (rows[0]["species1"], rows[0]["species2"]) == (NAMES[0], f"'{NAMES[1]}")
+    assert all(float(row["nc"]) > 0.9 for row in rows[::2])
+    picture = ElementTree.parse(tmp_path / "results" / "summary.svg").getroot()
+    assert {*NAMES, "S3", "one-pair"} <= set(picture.itertext())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "species\tnetwork\tsequences\ttaxon\nE. coli\ta b.tsv\t\t562\nFly\tc.tsv\tc.faa\n",
+        "\ufeffTitle\r\n\r\nTaxon;Species;Network;Sequences\r\n562;E. coli;a b.tsv;\r\n;Fly;c.tsv;c.faa\r\n;;;\r\n",
+    ],
+)
+def test_species_table(read_pairs, tmp_path, text):
+    ((folder, pair),) = read_pairs(text).items()
+    assert (folder, pair.reader_options, pair.both("sequences")) == ("e_coli--fly", ["--taxon1=562"], [])
+    assert pair.both("network") == [str(tmp_path / "a b.tsv"), str(tmp_path / "c.tsv")]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no header"),
+        ("species,network,sequence\n", "no header"),
+        ("species,network,sequences,minscore\n", "'minscore' is unknown"),
+        ("species,network,sequences\nfly,c.tsv\n", "fewer than two"),
+        ("species,network,sequences\nfly,c.tsv\nFly!,c.tsv\n", "line 3: 'Fly!' is too like 'fly'"),
+        ("species,network,sequences\nfly,c.tsv\nworm,,c.faa\n", "line 3: expected a species, a network"),
+        ("species,network,sequences\nfly,{c}.tsv\n", "line 2: Snakemake takes {c}"),
+        ("species,network,sequences\nfly,c.tsv,d.faa\n", "line 2: there is no sequences file"),
+    ],
+)
+def test_bad_species_table(read_pairs, text, message):
+    with pytest.raises(InputError, match=message):
+        read_pairs(text)
