@@ -25,8 +25,10 @@ def _one_line_errors() -> Iterator[None]:
     except click.exceptions.NoArgsIsHelpError:
         raise
     except click.UsageError as error:
-        # Without its context, click leaves out the three lines of usage.
-        raise click.UsageError(printable(" ".join(error.format_message().split()))) from None
+        text = " ".join(error.format_message().split())
+        if error.ctx and isinstance(error, click.MissingParameter | click.NoSuchOption):
+            text += f" See '{error.ctx.command_path} --help'."
+        raise click.UsageError(printable(text)) from None  # without a context, click prints no lines of usage
     except InputError as error:
         raise click.ClickException(printable(str(error))) from None
     except BrokenPipeError:
@@ -68,7 +70,7 @@ def main() -> None:
 
     \b
       ppialign align yeast.tsv human.tsv --similarity hits.tsv -o alignment.tsv
-      ppialign demo            the same on simulated species, with no files of your own
+      ppialign demo            try it on simulated species
       ppialign COMMAND --help  the options of a command
     """
 

@@ -27,8 +27,10 @@ def run(main: Callable[[], object]) -> None:
     # All parallel work goes through our own pool, which keeps to --threads. BLAS reads these when NumPy is imported.
     os.environ.update(dict.fromkeys(_BLAS_THREADS, "1"))
     gc.set_threshold(GC_THRESHOLD)
-    if sys.stdout is not None:
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    for name in "stdin", "stdout", "stderr":
+        if getattr(sys, name) is None:  # the caller closed it
+            setattr(sys, name, open(os.devnull, "r" if name == "stdin" else "w"))  # noqa: PTH123, SIM115
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     _stop_on_signals()
     if sys.argv[1:] and {"-h", "--help", "--version"}.isdisjoint(sys.argv):
         _prepare_libraries()
@@ -81,7 +83,7 @@ def _stop_on_signals() -> None:
 
 def _drop_unwritten_output() -> None:
     """After a closed pipe or a full disk, keep Python from failing on the same bytes again as it exits."""
-    for stream in filter(None, (sys.stdout, sys.stderr)):
+    for stream in sys.stdout, sys.stderr:
         try:
             stream.flush()
         except OSError:

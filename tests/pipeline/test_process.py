@@ -135,3 +135,8 @@ def test_threads_and_forked_workers_get_the_same_result_and_print_nothing(capfd)
             runs = [pool.submit(align, *inputs, seed=seed) for seed in range(3)]
             assert [run.result(120).pairs for run in runs] == expected
     assert capfd.readouterr() == ("", "")
+
+
+def test_closed_streams_are_no_obstacle(shell, species, tmp_path):
+    assert shell(f"$P align {' '.join(species)} -o a.tsv <&- >&- 2>&-").returncode == 0
+    assert len((tmp_path / "a.tsv").read_text().splitlines()) == 61
