@@ -5,9 +5,12 @@ from __future__ import annotations
 import os
 import stat
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+
+LONGEST_WAIT, POLL = 20.0, 0.02  # seconds; a run that holds its turn for longer has probably been suspended
 
 
 def is_private(status: os.stat_result) -> bool:
@@ -25,6 +28,23 @@ def private_folder() -> Path | None:
             if is_private(folder.lstat()) and os.access(folder, os.W_OK):
                 return folder
     return None
+
+
+@contextmanager
+def turn(name: str) -> Iterator[None]:
+    """Wait until no other run of this user is making `name`. That only saves work, so any obstacle ends the wait."""
+    with ExitStack() as stack:
+        with suppress(OSError, ImportError):
+            import fcntl
+
+            if folder := private_folder():
+                lock = stack.enter_context((folder / f"{name}.lock").open("w"))
+                for _ in range(round(LONGEST_WAIT / POLL)):
+                    with suppress(BlockingIOError):
+                        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                        break
+                    time.sleep(POLL)
+        yield
 
 
 def _candidates() -> Iterator[Path]:

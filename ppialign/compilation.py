@@ -13,7 +13,7 @@ import os
 import pickle
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -28,7 +28,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
-from ppialign.cache import is_private, private_folder
+from ppialign.cache import is_private, private_folder, turn
 from ppialign.output import open_output
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -58,14 +58,29 @@ class _KernelCache(NullCache):
     """One file for each signature of a kernel: a checksum of the sources and the code, then the code."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
+        self._function, self._turn = function, ExitStack()
         self._source = Path(function.__code__.co_filename)
         self._modules = _dependencies(sys.modules[function.__module__])
         files = [Path(module.__file__ or "") for module in self._modules]
         self._stamp = b"".join(_digest(file, file.stat().st_mtime_ns) for file in files)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        for path, may_be_shared in self._paths(sig, target_context):
+        if (found := self._read(sig, target_context)) is None:
+            _announce()
+            # Of several first runs at once, one compiles and the others then find its result.
+            self._turn.close()
+            self._turn.enter_context(turn(f"{self._function.__module__}.{self._function.__name__}"))
+            if (found := self._read(sig, target_context)) is not None:
+                self._turn.close()
+        return found
+
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        with self._turn:
+            if not cres.library.has_dynamic_globals:  # addresses that hold for this process only
+                self._write(sig, cres.target_context, dumps(cres._reduce()))
+
+    def _read(self, sig: Any, context: Any) -> Any:
+        for path, may_be_shared in self._paths(sig, context):
             try:
                 with path.open("rb") as file:
                     trusted = may_be_shared or is_private(os.fstat(file.fileno()))
@@ -73,16 +88,12 @@ class _KernelCache(NullCache):
             except OSError:
                 continue
             if trusted and checksum == self._checksum(code):
-                rtsys.initialize(target_context)
-                return CompileResult._rebuild(target_context, *pickle.loads(code))
-        _announce()
+                rtsys.initialize(context)
+                return CompileResult._rebuild(context, *pickle.loads(code))
         return None
 
-    def save_overload(self, sig: Any, cres: Any) -> None:
-        if cres.library.has_dynamic_globals:  # addresses that hold for this process only
-            return
-        code = dumps(cres._reduce())
-        for path, may_be_shared in self._paths(sig, cres.target_context):
+    def _write(self, sig: Any, context: Any, code: bytes) -> None:
+        for path, may_be_shared in self._paths(sig, context):
             with suppress(OSError):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with open_output(path, binary=True) as file:

@@ -19,7 +19,7 @@ SCRIPT = """
 import logging, sys
 logging.basicConfig(stream=sys.stdout, format="%(message).9s", level=logging.INFO)
 from example.outer import outer
-print(outer(1))
+print(outer(1), "compiled" if outer.stats.cache_misses else "loaded")
 """
 
 
@@ -40,21 +40,21 @@ def run(package, copies=1):
     return [process.communicate(timeout=300)[0].split() for process in processes]
 
 
-def test_the_cache_survives_a_race_and_notices_a_change_in_another_file(package):
-    assert {printed[-1] for printed in run(package, copies=3)} == {"4"}
-    assert run(package) == [["4"]]
+def test_runs_at_once_compile_once_and_a_change_in_another_file_is_noticed(package):
+    assert sorted(printed[-2:] for printed in run(package, copies=3)) == [["4", "compiled"], *[["4", "loaded"]] * 2]
+    assert run(package) == [["4", "loaded"]]
     (package / "inner.py").write_text(INNER.format(2))
-    assert run(package) == [["Compiling", "6"]]
+    assert run(package) == [["Compiling", "6", "compiled"]]
 
 
 def test_an_install_that_cannot_be_written_to_caches_privately(package):
     (package / "__pycache__").touch()  # unlike permissions, this stops root too
-    assert run(package) == [["Compiling", "4"]]
-    assert run(package) == [["4"]]
+    assert run(package) == [["Compiling", "4", "compiled"]]
+    assert run(package) == [["4", "loaded"]]
     outer, inner = sorted(package.parent.glob("ppialign-*/*.nbc"), reverse=True)
     outer.chmod(0o666)
     inner.write_bytes(inner.read_bytes()[:-100])
-    assert run(package) == [["Compiling", "4"]]
+    assert run(package) == [["Compiling", "4", "compiled"]]
     assert outer.stat().st_mode & 0o777 == 0o600
 
 
