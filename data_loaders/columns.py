@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from data_loaders.tables import Table
@@ -22,8 +22,10 @@ MAX_CELL = 256  # bytes in an id or a number; the longest real ids have about 60
 MAX_ROWS = 50_000_000  # rows that are kept; human STRING has 14 million before any cut-off
 MAX_IDS = 2_000_000  # a hundred proteomes
 
-_NEWLINE, _TAB, _SPACE, _ZERO = b"\n\t 0"
-_SHORT_INTEGER = 4  # digits in a STRING score
+_NEWLINE, _TAB, _SPACE = b"\n\t "
+_FOUR_ZEROS = int.from_bytes(b"0000")
+_SLOT_BITS = 19  # few of 100,000 ids share a slot
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # 2^64 / φ, the usual multiplier for hashing
 
 
 class Ids:
@@ -33,17 +35,40 @@ class Ids:
         self._table = table
         self._index: dict[bytes, int] = defaultdict(count().__next__)
         self._rows = 0
+        self._recent_cells, self._recent_numbers = np.zeros(0, "S1"), np.zeros(1 << _SLOT_BITS, np.int32)
 
     def pairs(self, block: Block, columns: Sequence[int]) -> NDArray[np.int32]:
         """The numbers of the two ids of each row."""
-        numbers = [np.fromiter(map(self._index.__getitem__, block.cells(k).tolist()), np.int32) for k in columns]
+        numbers = [self._number(block.cells(column)) for column in columns]
         self._rows += len(block)
         check_size(self._table, self._rows, len(self._index))
         return np.column_stack(numbers)
 
     @property
     def names(self) -> list[str]:
-        return [unguard(name.decode()) for name in self._index]
+        text = b"\n".join(self._index).decode()
+        names = text.split("\n") if text else []
+        return list(map(unguard, names)) if "'" in text else names
+
+    def _number(self, cells: NDArray[np.bytes_]) -> NDArray[np.int32]:
+        """An array of recent ids, addressed by a hash, answers for most cells five times as fast as the dictionary."""
+        if cells.itemsize > self._recent_cells.itemsize:
+            self._recent_cells = np.zeros(1 << _SLOT_BITS, cells.dtype)
+        cells = cells.astype(self._recent_cells.dtype, copy=False)
+        hashes = np.zeros(len(cells), np.uint64)
+        for word in _words(cells):
+            hashes = (hashes ^ (hashes >> 32) ^ word) * _GOLDEN_RATIO
+        slots = (hashes >> (64 - _SLOT_BITS)).view(np.int64)
+        numbers, recent = self._recent_numbers.take(slots), self._recent_cells.take(slots)
+        new = np.flatnonzero(np.any([a != b for a, b in zip(_words(recent), _words(cells), strict=True)], axis=0))
+        numbers[new] = np.fromiter(map(self._index.__getitem__, cells[new].tolist()), np.int32, len(new))
+        new = new[np.unique(slots[new], return_index=True)[1]]
+        self._recent_cells[slots[new]], self._recent_numbers[slots[new]] = cells[new], numbers[new]
+        return numbers
+
+
+def _words(cells: NDArray[np.bytes_]) -> NDArray[np.uint64]:
+    return cells.view(np.uint64).reshape(len(cells), cells.itemsize // 8).T
 
 
 def check_size(table: Table, rows: int, ids: int) -> None:
@@ -78,10 +103,10 @@ class Block:
         if width > MAX_CELL:
             limit = f"column {column + 1} is longer than the limit of {MAX_CELL} bytes"
             raise self._error(lengths > MAX_CELL, f"{limit}; check the separator and the format")
-        letters = sliding_window_view(self.data, width)[starts]
-        if lengths.min(initial=width) < width:
-            letters *= np.arange(width, dtype=np.int16) < lengths.astype(np.int16)[:, None]
-        return letters.view(f"S{width}")[:, 0]
+        width = -(-width // 8) * 8  # whole machine words
+        cells = self._windows(f"V{width}")[starts].view(np.uint8).reshape(-1, width)
+        cells *= np.tri(width + 1, width, -1, np.uint8).take(lengths, axis=0)
+        return cells.view(f"S{width}")[:, 0]
 
     def scores(self, column: int) -> NDArray[np.float64]:
         """A column of finite numbers, none of them negative."""
@@ -94,16 +119,17 @@ class Block:
 
     def numbers(self, column: int) -> NDArray[np.float64]:
         """A column of numbers, with NaN for a cell that holds none."""
-        ends = self.ends[:, column].copy()
-        lengths = ends - self.starts[:, column]
+        starts = self.starts[:, column]
+        lengths = self.ends[:, column] - starts
         if not lengths.all():
             values = np.full(len(self), np.nan)
             values[lengths > 0] = self.where(lengths > 0).numbers(column)
             return values
-        if (places := lengths.max(initial=1)) <= _SHORT_INTEGER:
-            digits = [(self.data[ends - 1 - place] - _ZERO) * (lengths > place) for place in range(places)]
-            if all(digit.max(initial=0) <= 9 for digit in digits):
-                return np.add.reduce([digit * np.int16(10**place) for place, digit in enumerate(digits)]).astype(float)
+        if lengths.max(initial=0) <= 4:  # STRING's scores: four digits are one word, padded with zeros on the left
+            words = (self._windows("<u4")[starts] ^ _FOUR_ZEROS) << (32 - 8 * lengths.astype(np.uint32))
+            if words.view(np.uint8).max(initial=0) <= 9:
+                hundreds = (10 * words + (words >> 8)) & 0x00FF00FF
+                return ((100 * hundreds + (hundreds >> 16)) & 0xFFFF).astype(np.float64)
         cells = self.cells(column).tolist()
         with suppress(ValueError):
             return np.fromiter(map(float, cells), np.float64, len(cells))
@@ -126,6 +152,10 @@ class Block:
                 values[row] = float(plain.replace(",", "."))
         return values
 
+    def _windows(self, dtype: str) -> NDArray[Any]:
+        """The item of this type that starts at each byte."""
+        return np.ndarray(len(self.data) - MAX_CELL + 1, dtype, self.data, strides=(1,))
+
     def _error(self, faulty: NDArray[np.bool_], message: str) -> InputError:
         return self.table.error(message, int(self.lines[faulty.argmax()]))
 
@@ -145,10 +175,14 @@ def _cut_regular(table: Table, first_line: int, text: str, width: int) -> Block 
     """Cut text in which every line has exactly `width` plain words. Gives None for anything else."""
     if table.margin or not text.isascii() or any(mark in text for mark in ('"', *table.comments)):
         return None
+    if table.header_cells and table.header_cells[-1] in text:  # joined files repeat their header
+        return None
     data, separator = _encode(text), ord(table.separator)
     cuts = np.flatnonzero(data <= _SPACE if separator <= _SPACE else (data <= _SPACE) | (data == separator))
-    starts, ends = np.empty_like(cuts), cuts
-    starts[0], starts[1:] = 0, cuts[:-1] + 1
+    starts: NDArray[np.intp] = np.empty_like(cuts)
+    ends: NDArray[np.intp] = cuts
+    starts[0] = 0
+    np.add(cuts[:-1], 1, out=starts[1:])
     if not (filled := starts < ends).all():
         starts, ends = starts[filled], ends[filled]
     line_ends = np.flatnonzero(data == _NEWLINE)
@@ -158,16 +192,11 @@ def _cut_regular(table: Table, first_line: int, text: str, width: int) -> Block 
     if (ends[:, -1] > line_ends).any() or (starts[1:, 0] < line_ends[:-1]).any():
         return None
     if separator != _SPACE and (separator != _TAB or "\t" in text):
-        between = np.flatnonzero(data == separator)
+        between: NDArray[np.intp] = np.flatnonzero(data == separator)
         if len(between) != (width - 1) * len(line_ends):
             return None
         between = between.reshape(len(line_ends), -1)
         if (between < ends[:, :-1]).any() or (between > starts[:, 1:]).any():
-            return None
-    if table.header_cells:  # joined files repeat their header
-        name = table.header_cells[0].encode()
-        suspects = starts[data[starts[:, 0]] == name[0], 0] if name else []
-        if len(suspects) and table.header_cells[0] in text:
             return None
     return Block(table, data, starts, ends, np.arange(first_line, first_line + len(line_ends)))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from data_loaders.building import Edges, build_network
+from data_loaders.headers import Row
 from data_loaders.options import ReadOptions
 from data_loaders.tables import Table
 from data_loaders.taxa import choose_taxon
@@ -64,9 +65,8 @@ def read_experiments(
         if not _unusable(assay, options):
             within[assay.taxon1] += uses[k]
     taxon = choose_taxon(table, within, options.taxon)
-    methods, excluded = (
-        _method_keys(table, names, assays.values()) for names in (options.methods, options.exclude_methods)
-    )
+    methods, excluded = set(map(_key, options.methods)), set(map(_key, options.exclude_methods))
+    absent = _absent_methods(table, [*options.methods, *options.exclude_methods], assays.values())
     reasons = [_unusable(a, options) or _unwanted(a, options, taxon, methods, excluded) for a in assays.values()]
     dropped: Counter[str] = Counter()
     for reason, n in zip(reasons, uses, strict=True):
@@ -86,7 +86,12 @@ def read_experiments(
     papers = np.bincount(np.unique(pair_of * len(paper_index) + paper_of) // max(len(paper_index), 1))[pair_of]
     enough = papers >= (options.min_publications or 1)
     dropped[f"fewer than {options.min_publications} publications"] = int((~enough).sum())
-    details = {"taxon": taxon, "id_type": options.id_type, "interaction_type": options.interaction_type or "physical"}
+    details: dict[str, Any] = {
+        "taxon": taxon,
+        "id_type": options.id_type,
+        "interaction_type": options.interaction_type or "physical",
+    }
+    details |= {"absent_methods": absent} if absent else {}
     network = build_network(
         table, names, ends[enough], {"publications": papers[enough]}, dropped=dropped, details=details
     )
@@ -98,8 +103,15 @@ def read_experiments(
     return replace(network, labels=tuple(labels.get(name, "") for name in network.names), aliases=aliases)
 
 
-def check_width(table: Table, line: int, row: Sequence[str], width: int) -> None:
-    if len(row) < width:
+def full_rows(table: Table, needed: int) -> Iterator[Row]:
+    """Rows may leave out their last cells past `needed`, but not where the file stops in the middle of a line."""
+    line, row = 0, None
+    for line, row in table.rows():  # noqa: B007
+        if len(row) < needed:
+            break
+        yield row
+    width = max(len(table.header or ()) or table.width, needed)
+    if row and len(row) < (needed if table.ends_in_newline else width):
         remedy = "if the file is truncated download it again, or else remove the row"
         raise table.error(f"expected {width} columns, found {len(row)}; {remedy}", line)
 
@@ -124,12 +136,13 @@ def _unwanted(assay: Assay, options: ReadOptions, taxon: str | None, methods: se
     return ""
 
 
-def _method_keys(table: Table, names: Sequence[str], assays: Iterable[Assay]) -> set[str]:
+def _absent_methods(table: Table, names: Sequence[str], assays: Iterable[Assay]) -> list[str]:
     """A misspelt method must not pass for a filter that happens to remove nothing."""
     present = sorted({method for assay in assays for method in assay.methods})
-    if names and not set(map(_key, names)) & set(map(_key, present)):
+    absent = [name for name in names if _key(name) not in map(_key, present)]
+    if names and absent == names:
         raise table.error(f"no row has the method {examples(names)}; choose from {examples(present, 40)}")
-    return set(map(_key, names))
+    return absent
 
 
 def _key(method: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 Row = list[str]
@@ -17,7 +17,10 @@ _FILLER = "id|ids|name|official|systematic|string|column|col|item|preferred|iden
 _PROTEIN_COLUMN = re.compile(rf"(?:(?:{_ROLE}|{_FILLER})_?(?:[012abxy]_?)?){{1,5}}")
 _SCORE_COLUMN = re.compile(r"weight|score|conf|bits|similarity|e_?val|prob|identity|pident|^(?:sim|value|w)$")
 _NUMBER = re.compile(r"[-+]?(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d+)?|[-+]?(?:nan|inf|infinity)", re.IGNORECASE)
-_DEFAULT_NAMES = (["v1", "v2"], ["x1", "x2"], ["0", "1"], ["u", "v"])  # of R, pandas and graph libraries
+_DEFAULT_NAMES = (["v1", "v2"], ["x1", "x2"], ["u", "v"], ["p1", "p2"])  # as R and graph libraries name columns
+_SIDE_OF_A_PAIR = re.compile(r"[a-z_]{4,}_[12ab]")
+_GENE_SYMBOL = re.compile(r"[A-Z]{2,4}\d?")  # SRC, NET1 and HIT1 are genes
+MAX_NAMED = 100  # columns that are looked at
 ENOUGH_ROWS = 10  # with fewer, an odd first row may be chance
 
 
@@ -37,7 +40,7 @@ def is_numeric(rows: Sequence[Row], column: int) -> bool:
 
 
 def protein_columns(header: Row | None) -> tuple[int, int]:
-    """The two columns that hold the proteins: the first two, unless the header says otherwise."""
+    """The two columns that hold the proteins: the first two past any row numbers, unless the header says otherwise."""
     named = {k: name for k, name in enumerate(header or ()) if _PROTEIN_COLUMN.fullmatch(name)}
     if len(named) > 2:
         named = {k: name for k, name in named.items() if name not in ("id", "name")}  # of the row itself
@@ -46,7 +49,12 @@ def protein_columns(header: Row | None) -> tuple[int, int]:
         k: re.sub(r"\d|[ab]$|source|target|query|subject|bait|prey|from|to", "", name) for k, name in named.items()
     }
     pairs = sorted(combinations(named, 2), key=lambda pair: stems[pair[0]] != stems[pair[1]])
-    return pairs[0] if pairs else (0, 1)
+    return pairs[0] if pairs else (1, 2) if header and len(header) > 2 and not header[0] else (0, 1)
+
+
+def names_proteins(row: Row) -> bool:
+    """Whether a row starts with two usual names for columns of proteins, as a remark would not."""
+    return all(_PROTEIN_COLUMN.fullmatch(column_name(cell)) for cell in row[:2])
 
 
 def score_columns(header: Row | None) -> list[int]:
@@ -58,22 +66,35 @@ def is_header(row: Row, below: Sequence[Row]) -> bool:
     names = [column_name(cell) for cell in row]
     below = [other for other in below if other != row]
     ids = {cell for other in below for cell in other[:2]}
-    over_numbers = [k for k, cell in enumerate(row) if cell and not is_number(cell) and is_numeric(below, k)]
+    unnamed = [str(k) for k in range(len(row))]  # as pandas numbers columns, with or without its index before them
+    if row in (unnamed, ["", *unnamed[:-1]]):
+        return bool(ids) and (not row[0] or not any(map(is_number, ids)))
     if any(map(is_number, row[2:])):
-        return row == list(map(str, range(len(row)))) and bool(ids) and not any(map(is_number, ids))
-    known = [name for name in names if _PROTEIN_COLUMN.fullmatch(name)]
+        return False
+    over_numbers = [
+        k for k, cell in enumerate(row[:MAX_NAMED]) if cell and not is_number(cell) and is_numeric(below, k)
+    ]
     if len(over_numbers) > 2 or any(k in over_numbers or not below for k in score_columns(names) if k > 1):
         return True
-    if len(known) > 1 or names[:2] in _DEFAULT_NAMES:
-        stems = {_without_index(name) for name in names[:2]}
-        alike = any(_without_index(column_name(cell)) in stems for cell in ids)
-        return len(known) > 2 or not (alike or (not known and min(map(len, ids), default=1) == 1))
+    known = sum(_PROTEIN_COLUMN.fullmatch(name) is not None for name in names)
+    stems = {_without_index(name) for name in names[:2]}
+    twins = len(stems) == 1 and all(_SIDE_OF_A_PAIR.fullmatch(name) for name in names[:2])
+    symbols = len(stems) == 2 and all(map(_GENE_SYMBOL.fullmatch, row[:2])) and not "".join(row[:2]).isalpha()
+    if (known > 1 and not symbols) or twins or all("id" in name.split("_")[1:] for name in names[:2]):
+        return known > 2 or not any(_without_index(column_name(cell)) in stems for cell in ids)
+    if names[:2] in _DEFAULT_NAMES:
+        return bool(ids) and min(map(len, ids)) > 1 and not any(re.fullmatch(r"[A-Za-z]\d+", cell) for cell in ids)
     if ids.intersection(row[:2]):
         return False
     if over_numbers[:2] == [0, 1] and len(below) > 2:
         return all(map(is_number, ids)) and min(map(len, row[:2])) > 1
     # A word above a column of numbers is its name, unless the row starts with ids like all others.
-    return max(over_numbers, default=0) > 1 and not {_shape(cell) for cell in row[:2]} <= set(map(_shape, ids))
+    return max(over_numbers, default=0) > 1 and not all(like_ids([cell], ids) for cell in row[:2])
+
+
+def like_ids(cells: Iterable[str], ids: Iterable[str]) -> bool:
+    """Whether a cell has the pattern of letters and digits of one of the ids."""
+    return not set(map(_shape, cells)).isdisjoint(map(_shape, ids))
 
 
 def may_be_header(row: Row, below: Sequence[Row]) -> bool:
@@ -87,4 +108,7 @@ def _without_index(name: str) -> str:
 
 
 def _shape(cell: str) -> str:
-    return re.sub(r"\d+", "0", re.sub(r"[A-Z]+", "A", re.sub(r"[a-z]{2,}", "aa", re.sub("[a-z]", "a", cell))))
+    """YAL001C as A0A, and dnaK as aaA."""
+    for pattern, sign in ("[A-Z]+", "A"), ("[a-z]", "a"), ("aaa+", "aa"), (r"\d+", "0"):
+        cell = re.sub(pattern, sign, cell)
+    return cell

@@ -40,7 +40,7 @@ def read_similarity(path: FilePath) -> Similarity:
         if not table.sample:
             raise table.error("no hits; give rows of two ids and a score, or align without similarity")
         proteins, column = _proteins(table), _score_column(table)
-        width = max(len(table.header or ()), table.width, 3)
+        width = max(len(table.header or ()) or table.width, 3)
         ids, ends, values = Ids(table), [], []
         for block in read_blocks(table, width, max(*proteins, column) + 1):
             ends.append(ids.pairs(block, proteins))
@@ -90,8 +90,9 @@ def _holds_evalues(table: Table, column: int, values: NDArray[np.float64]) -> bo
     # IsoBase calls its bit scores e-values.
     if are_evalues(values) or (_EVALUE.fullmatch(name) and np.median(values) <= 10 and values.max() <= LARGEST_EVALUE):
         return True
-    positive = values[values > 0]
-    if not name and values.max() <= 10 and (not len(positive) or (positive <= DOUBTFUL_SCORE).mean() >= 1 / 3):
+    # Zeros are the best e-values, but also the empty cells of a matrix of scores up to 1.
+    telling = values if values.max() <= 0.1 else values[values > 0]
+    if not name and values.max() <= 10 and (telling <= DOUBTFUL_SCORE).mean() >= 1 / 3:
         remedy = "add the header `protein1 protein2 evalue` or `protein1 protein2 score`"
         raise table.error(f"cannot tell whether column {column + 1} holds e-values or scores; {remedy}")
     return False

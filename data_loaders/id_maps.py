@@ -118,8 +118,8 @@ def apply_id_map(network: Network, id_map: IdMap) -> Network | None:
     claims = []
     if id_map.is_symmetric or len(set(node_of.values())) < network.n_nodes / 2:
         # The network may go by the aliases, as a network of Entrez genes does with STRING's table.
-        aliases = zip(id_map.owners.values(), network.locate(id_map.owners).tolist(), strict=True)
-        reverse = [(p, node, rank) for (rank, owners), node in aliases if node != UNKNOWN for p in owners]
+        located = zip(id_map.owners.values(), network.locate(id_map.owners).tolist(), strict=True)
+        reverse = [(p, node, rank) for (rank, owners), node in located if node != UNKNOWN for p in owners]
         reached = len({node for _, node, _ in reverse})
         enough = id_map.is_symmetric or reached >= SAME_SPECIES * min(network.n_nodes, len(proteins))
         if enough and reached > len(set(node_of.values())):

@@ -62,7 +62,9 @@ def read_network(path: FilePath, *, if_applicable: Collection[str] = (), **optio
         raise table.error(f"{refused[0]} does not apply to this file, which is read as {name}; leave the option out")
 
     info = chosen.info or (info_beside(path) if name == "string" else None)
-    for option, source in [("info", info)] * bool(info) + [("id_map", source) for source in chosen.id_map]:
+    for option, source in [("info", info), *(("id_map", source) for source in chosen.id_map)]:
+        if source is None:
+            continue
         id_map = source if isinstance(source, IdMap) else read_id_map(source)
         mapped = apply_id_map(network, id_map)
         if not mapped and option not in if_applicable and option in chosen.given():

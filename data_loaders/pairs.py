@@ -12,7 +12,7 @@ import math
 
 from data_loaders.columns import check_size
 from data_loaders.files import FilePath
-from data_loaders.headers import Row, is_number, protein_columns
+from data_loaders.headers import Row, is_number, like_ids, protein_columns
 from data_loaders.tables import Table, open_table
 from ppialign.identifiers import UNKNOWN, examples
 from ppialign.matching import ONE_TO_ONE, Matching, as_matching
@@ -37,8 +37,8 @@ def read_matching(path: FilePath, network1: Network, network2: Network, *, skip_
     # The networks settle what the words alone cannot: "node1 node2" may be a pair, and "yeast man" a header.
     if cells and len(cells) == 2 and all(known(cells)) and not {*cells} & {c for _, row in rows for c in row}:
         header, rows = None, [(table.first_line - 1, cells), *rows]
-    elif not header and len(rows) > 1 and not any(known(rows[0][1])) and _are_words(rows[0][1]):
-        del rows[0]
+    elif not header and len(rows) > 1 and not any(known(top := rows[0][1][:2])):
+        rows = rows if like_ids(top, (cell for row in table.sample[1:] for cell in row[:2])) else rows[1:]
     if not rows and not header:
         raise table.error("no pairs; give two ids a line, one of each network")
 
@@ -71,11 +71,6 @@ def read_matching(path: FilePath, network1: Network, network2: Network, *, skip_
         source=table.name,
         lines=lines,
     )
-
-
-def _are_words(row: Row) -> bool:
-    """Names of columns, and not two mistyped ids."""
-    return len(row) > 1 and all(len(cell) > 2 and not cell[-1].isdigit() and not cell[0].isdigit() for cell in row[:2])
 
 
 def _members(cell: str) -> Row:

@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import TextIO
 
-from data_loaders.files import BLOCK, FilePath, open_text
-from data_loaders.headers import Row, column_name, is_header, is_number
+from data_loaders.files import BLOCK, FilePath, count_lines, open_text
+from data_loaders.headers import Row, column_name, is_header, is_number, is_numeric, names_proteins
 from ppialign.errors import InputError
 
 SAMPLE_ROWS = 200  # enough to see the separator and what each column holds
@@ -67,12 +67,12 @@ class Table:
 
         self.header_cells: Row | None = None
         self.first_line = lines[0][0] if lines else 1
-        position = self._find_header(rows, [line for _, line in lines]) if header is None else 0 if header else None
-        if position is not None and rows:
-            self.header_cells, rows = rows[position], rows[position + 1 :]
-            self.first_line = lines[position][0] + 1
-        elif rows and header is None:
-            self.header_cells = self._commented_header(rows)
+        position = self._find_header(rows, lines) if header is None else 0 if header and rows else None
+        if position is not None:
+            self.header_cells, self.first_line = rows[position], lines[position][0] + 1
+        elif header is None:
+            self._find_commented_header(rows, lines)
+        rows = [row for row, (number, _) in zip(rows, lines, strict=True) if number >= self.first_line]
         self.header = [column_name(cell) for cell in self.header_cells] if self.header_cells else None
         self.sample = [row for row in rows if row != self.header_cells]
         self.width = _usual_width(self.sample)
@@ -98,7 +98,7 @@ class Table:
         while text:
             self.ends_in_newline = text.endswith("\n")
             yield line, text if self.ends_in_newline else text + "\n"
-            line += text.count("\n")
+            line += count_lines(text.encode())
             text = self._read_block()
 
     def rows_of(self, first_line: int, text: str) -> Iterator[tuple[int, Row]]:
@@ -124,20 +124,20 @@ class Table:
         return cells[self.margin :] if self.margin and not any(cells[: self.margin]) else cells
 
     def _read_block(self) -> str:
-        return self._text.read(BLOCK) + self._text.readline()
+        return (self._text.read(BLOCK) + self._text.readline()).replace("\ufeff", "")  # joined files have several marks
 
     def _is_comment(self, line: str) -> bool:
-        """Quotes make "#1" an id, but a sheet also puts them around "# a remark"."""
+        """In quotes, "#1" is an id if the row has more cells, and a remark if not."""
         line = line.lstrip(" \t,;")
-        return line.startswith(self.comments) or (line[:1] == '"' and line[1:3].rstrip() in self.comments)
+        return (line[1:] if re.fullmatch(r'"(?:[^"]|"")*"[\s,;"]*', line[:10_000]) else line).startswith(self.comments)
 
-    def _find_header(self, rows: list[Row], lines: list[str]) -> int | None:
+    def _find_header(self, rows: list[Row], lines: list[tuple[int, str]]) -> int | None:
         """The position of the header, if only titles stand above it."""
         width = _usual_width(rows[len(rows) // 2 :])
-        tabs = self.separator == "\t" and "\t" in "".join(lines[-1:])
+        tabs = self.separator == "\t" and any("\t" in line for _, line in lines[-1:])
         for position, row in enumerate(rows[:MAX_TITLE_ROWS]):
             below = rows[position + 1 :]
-            untabbed = tabs and "\t" not in lines[position].strip()
+            untabbed = tabs and "\t" not in lines[position][1].strip()
             fits = len(row) >= max(width - 1, 2) and (len(row) == width or not untabbed)
             above_header = bool(below) and len(below[0]) >= max(width, 2) and is_header(below[0], below[1:])
             if fits and not (above_header and row != below[0]) and is_header(row, below):
@@ -148,18 +148,30 @@ class Table:
                 break
         return None
 
-    def _commented_header(self, rows: list[Row]) -> Row | None:
-        for line in reversed(self.head.split("\n", self.first_line - 1)[:-1][-MAX_TITLE_ROWS:]):
-            cells = split(re.sub(r'^(\s*"?)[#!%]\s*', r"\1", line), self.separator)[self.margin :]
-            fits = len(cells) == _usual_width(rows) or (len(cells) > _usual_width(rows) and "\t" in line)
-            if fits and is_header(cells, rows):
-                return cells
-        return None
+    def _find_commented_header(self, rows: list[Row], lines: list[tuple[int, str]]) -> None:
+        """A header such as "#node1 node2" is among the last comments above the first full row."""
+        width = _usual_width(rows)
+        start = next((k for k, row in enumerate(rows[:MAX_TITLE_ROWS]) if len(row) >= width), 0)
+        end = lines[start][0] if lines else MAX_TITLE_ROWS
+        above = list(enumerate(self.head.split("\n", end)[: end - 1], 1))
+        for number, line in reversed([item for item in above if self._is_comment(item[1])][-MAX_TITLE_ROWS:]):
+            cells = self._without_margin(split(re.sub(r"[#!%]\s*", "", line, count=1), self.separator))
+            fits = len(cells) == width or (len(cells) > width and (self.separator in line or not rows))
+            if (
+                fits
+                and len(cells) > 1
+                and is_header(cells, rows[start:])
+                and (names_proteins(cells) or "\t" in line or len(cells) > 9)
+            ):
+                self.header_cells, self.first_line = cells, number + 1
+                return
 
     def _has_row_numbers(self) -> bool:
         """R writes a number before each row, and no name for that column."""
-        numbers = [row[0] for row in self.sample]
-        return all(map(str.isdigit, numbers)) and len(set(numbers)) == len(numbers) and '"' in self.head[:1]
+        numbered = all(row[0].isdigit() for row in self.sample) and len({row[0] for row in self.sample}) == len(
+            self.sample
+        )
+        return numbered and (self.head.startswith('"') or not is_numeric(self.sample, 1))
 
 
 def _usual_width(rows: list[Row]) -> int:

@@ -31,6 +31,8 @@ def short_forms(name: str) -> Iterator[str]:
         forms = [part for part in re.sub(r"^gi\|\d+", "", name).split("|") if part and part not in _FASTA_TAGS]
     elif match := _VERSION_OR_ISOFORM.fullmatch(name):
         forms = [match[1] or match[2]]
+    elif name != name.strip():  # tables lose the spaces around a cell
+        forms = [name.strip()]
     else:
         return
     for form in forms:

@@ -73,7 +73,7 @@ def as_matching(
     if isinstance(pairs, Matching):
         if pairs.network1 is network1 and pairs.network2 is network2:
             return pairs
-        pairs, confidence, skipped = pairs.pairs, pairs.confidence, pairs.skipped
+        confidence, skipped, pairs = pairs.confidence, pairs.skipped, pairs.pairs
     named = _as_pairs(pairs)
     nodes1, nodes2 = _locate(named, network1, network2)
     joined = (nodes1 != UNKNOWN) & (nodes2 != UNKNOWN)
@@ -116,18 +116,13 @@ def _as_pairs(pairs: Any) -> list[Pair]:
     if hasattr(pairs, "itertuples"):
         pairs = pairs.iloc[:, :2].itertuples(index=False)
     try:
-        named = [pair if isinstance(pair, str) else tuple(pair) for pair in _items(pairs)]
-    except TypeError:
-        named = [""]
-    if any(isinstance(pair, str) or len(pair) != 2 for pair in named):
-        raise InputError("expected pairs of proteins: a mapping, or a list such as [('a', 'x'), ('b', 'y')]")
+        items = pairs.items() if hasattr(pairs, "items") else pairs
+        named = [(a, b) for a, b in ([pair] if isinstance(pair, str) else pair for pair in items)]
+    except (TypeError, ValueError):
+        raise InputError("expected pairs of proteins: a mapping, or a list such as [('a', 'x'), ('b', 'y')]") from None
     if any(isinstance(b, list | set) for _, b in named):
         raise InputError(f"a protein is paired with a group of proteins; {ONE_TO_ONE}")
-    return named  # type: ignore[return-value]
-
-
-def _items(pairs: Any) -> Iterable[Any]:
-    return pairs.items() if hasattr(pairs, "items") else pairs
+    return named
 
 
 def _locate(named: list[Pair], network1: Network, network2: Network) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

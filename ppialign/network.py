@@ -203,7 +203,8 @@ def _from_networkx(graph: Any) -> Network:
     """Direction is ignored and parallel edges merge. An attribute is kept if every edge has a number for it."""
     index = {node: position for position, node in enumerate(graph)}
     # One pass and no tuple for each edge: a million of those keep the garbage collector busy for seconds.
-    ends, data = [], []
+    ends: list[int] = []
+    data = []
     for a, b, values in graph.edges(data=True):
         ends += index[a], index[b]
         data.append(values)

@@ -41,7 +41,8 @@ class Similarity:
     @classmethod
     def from_triples(cls, triples: Iterable[tuple[Hashable, Hashable, float]]) -> Similarity:
         index: dict[str, int] = {}
-        ends, scores = [], []
+        ends: list[int] = []
+        scores = []
         try:
             for a, b, score in triples:
                 ends += index.setdefault(str(a), len(index)), index.setdefault(str(b), len(index))

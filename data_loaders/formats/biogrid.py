@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from operator import itemgetter
-from typing import Any
 
 from data_loaders import experiments
-from data_loaders.experiments import Assay, Protein, check_width, read_experiments
+from data_loaders.experiments import Assay, Protein, full_rows, read_experiments
 from data_loaders.options import ReadOptions
 from data_loaders.tables import Table
 from ppialign.network import Network
@@ -57,12 +55,8 @@ def read(table: Table, options: ReadOptions) -> Network:
     *assay_columns, paper = (_row_column(table, names) for names in _ROW_FIELDS)
     first, second = (itemgetter(*side, side[0]) for side in zip(*fields.values(), strict=True))
     assay = itemgetter(*assay_columns)
-    width = len(table.header or ()) or max(table.width, TAB2_WIDTH)
-
-    def rows() -> Iterator[tuple[Any, Any, Any, str]]:
-        for line, row in table.rows():
-            check_width(table, line, row, width)
-            yield first(row), second(row), assay(row), row[paper]
+    needed = 1 + max(*assay_columns, paper, *(max(pair) for pair in fields.values()))
+    rows = ((first(row), second(row), assay(row), row[paper]) for row in full_rows(table, needed))
 
     def parse_protein(cells: tuple[str, ...]) -> Protein:
         ids = {
@@ -80,7 +74,7 @@ def read(table: Table, options: ReadOptions) -> Network:
         fault = "RNA assay" if method.lower() in _RNA_ASSAYS and not options.rna_assays else ""
         return Assay(taxon1, taxon2, kind.lower(), (method,), throughput, fault)
 
-    return read_experiments(table, replace(options, id_type=id_type), rows(), parse_protein, parse_assay)
+    return read_experiments(table, replace(options, id_type=id_type), rows, parse_protein, parse_assay)
 
 
 def _protein_columns(table: Table, field: str) -> tuple[int, int] | None:

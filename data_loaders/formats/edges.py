@@ -15,7 +15,7 @@ import numpy as np
 
 from data_loaders.building import Edges, build_network
 from data_loaders.columns import Ids, read_blocks
-from data_loaders.headers import is_numeric, may_be_header, protein_columns, score_columns
+from data_loaders.headers import MAX_NAMED, is_numeric, like_ids, may_be_header, protein_columns, score_columns
 from data_loaders.options import ReadOptions
 from data_loaders.tables import Table
 from ppialign.identifiers import examples
@@ -35,7 +35,8 @@ def read(table: Table, options: ReadOptions) -> Network:
     if options.header is None:
         _check_first_row(table)
     proteins = protein_columns(table.header)
-    width = max(len(table.header or ()), table.width, 2)
+    named = len(table.header or ())
+    width = named if named > 2 else max(table.width, 2)
     columns = _number_columns(table, proteins, width)
     # Without a header, a short row is more likely broken than a row with empty cells.
     required = max(*proteins, columns.get("weight", 0)) + 1 if table.header else width
@@ -46,23 +47,25 @@ def read(table: Table, options: ReadOptions) -> Network:
         for name, column in columns.items():
             values[name].append(block.scores(column) if name == "weight" else block.numbers(column))
     joined = {name: np.concatenate(parts) for name, parts in values.items()}
+    names, pairs, header = ids.names, np.concatenate(ends), table.header_cells
+    if header and width == 2 and options.header is None and not {*header}.isdisjoint(names):
+        # ID1 and ID2 are genes as well as names of columns, which only a later row can show.
+        names, pairs, header = names + header, np.vstack([pairs, [len(names), len(names) + 1]]), None
     attributes = {name: numbers for name, numbers in joined.items() if np.isfinite(numbers).all()}
-    details = {"header": table.header_cells} if table.header_cells else {}
-    return build_network(
-        table, ids.names, np.concatenate(ends), attributes, min_score=options.min_score, details=details
-    )
+    details = {"columns": header} if header else {}
+    return build_network(table, names, pairs, attributes, min_score=options.min_score, details=details)
 
 
 def _number_columns(table: Table, proteins: tuple[int, int], width: int) -> dict[str, int]:
     """The position of each edge attribute."""
     header = table.header or []
     names = [*header, *(f"column{k + 1}" for k in range(len(header), width))]
-    others = [k for k in range(min(width, 100)) if k not in proteins and names[k]]
+    others = [k for k in range(min(width, MAX_NAMED)) if k not in proteins and names[k]]
     numeric = [k for k in others if is_numeric(table.sample, k)][:MAX_ATTRIBUTES]
     if header:
         scores = [k for k in score_columns(header) if k in numeric and not re.search("e_?val", names[k])]
         scores.sort(key=lambda k: names[k] not in ("weight", "combined_score", "score"))
-        weight = scores or (numeric if len(header) == 3 and numeric == [2] and _is_complete(table, 2) else [])
+        weight = scores or [k for k in numeric if len(others) == 1 and _is_complete(table, k)]
     else:
         weight = numeric
     return {names[k]: k for k in numeric if header or k != weight[0]} | ({"weight": weight[0]} if weight else {})
@@ -75,10 +78,17 @@ def _is_complete(table: Table, column: int) -> bool:
 
 def _check_first_row(table: Table) -> None:
     first, *below = table.sample or [[]]
-    if table.header and len(table.header) > 3 and table.header_cells and below:
-        if table.header_cells[1:][: len(table.sample)] == [row[0] for row in table.sample]:
-            raise table.error("an adjacency matrix, not an edge list; write one pair of ids a line")
-    elif not table.header and may_be_header(first, below):
+    if table.header_cells:
+        across = table.header_cells[1:][: len(table.sample)]
+        is_matrix = across == [row[0] for row in table.sample] and is_numeric(table.sample, 1)
+    else:
+        is_matrix = all(re.fullmatch(r"[01](?:\.[\de+-]*)?", cell) for row in table.sample for cell in row[:4])
+    if is_matrix and table.width > 3 and len(below) > 1:
+        raise table.error("an adjacency matrix, not an edge list; write one pair of ids a line")
+    lines = [line for line in table.head.split("\n", table.first_line + 50)[table.first_line - 1 : -1] if line.strip()]
+    like_title = len(lines) > 2 and "\t" not in lines[0] and all("\t" in line for line in lines[1:])
+    like_title &= len(first) > 1 and not like_ids(first, (cell for row in below for cell in row[:2]))
+    if not table.header and (like_title or may_be_header(first, below)):
         found = f"cannot tell whether the first row ({examples(first)}) is a header or an interaction"
         raise table.error(f"{found}; pass --header or --no-header", table.first_line)
 

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from data_loaders import experiments
-from data_loaders.experiments import Assay, Protein, check_width, read_experiments
+from data_loaders.experiments import Assay, Protein, full_rows, read_experiments
 from data_loaders.options import ReadOptions
 from data_loaders.tables import Table
 from ppialign.network import Network
 
 OPTIONS = experiments.OPTIONS
-MIN_WIDTH, NEGATIVE_COLUMN = 15, 35
+TYPE_COLUMN, NEGATIVE_COLUMN = 11, 35
 
 _FIELD = re.compile(r'("[^"]*"|[^:|"]+):("[^"]*"|[^|(]*)(?:\(("[^"]*"|[^|]*)\))?')
 # "association" and every term below it in the PSI-MI vocabulary.
@@ -42,12 +42,8 @@ def recognise(table: Table) -> bool:
 
 
 def read(table: Table, options: ReadOptions) -> Network:
-    width = max(len(table.header or ()), table.width, MIN_WIDTH)
-
     def rows() -> Iterator[tuple[Any, Any, Any, str]]:
-        for line, row in table.rows():
-            is_last = not table.ends_in_newline
-            check_width(table, line, row, min(width, table.width) if is_last and table.width > MIN_WIDTH else MIN_WIDTH)
+        for row in full_rows(table, TYPE_COLUMN + 1):
             databases = row[0].partition(":")[0], row[1].partition(":")[0]
             assay = row[6], *row[9:12], databases, tuple(row[20:22]), "".join(row[NEGATIVE_COLUMN:][:1])
             paper = re.search(r"pubmed:\w+", row[8])

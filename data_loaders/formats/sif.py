@@ -26,8 +26,8 @@ def recognise(table: Table) -> bool:
         return False
     if re.search(r"\.sif(?:\.\w{2,3})?$", table.name, re.IGNORECASE):
         return True
-    rows = [row for row in table.sample if len(row) > 1]
-    if not rows or min(map(len, rows)) < 3:
+    rows = [row for row in table.sample if len(row) > 2]
+    if len(rows) <= sum(len(row) == 2 for row in table.sample):
         return False
     sources, types, targets = ({row[k] for row in rows} for k in range(3))
     # In an edge list with a third column, it is the second that shares its ids with the first.

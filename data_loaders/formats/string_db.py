@@ -65,7 +65,8 @@ def read(table: Table, options: ReadOptions) -> Network:
     shown = protein_columns(table.header)
     stable = [table.column(f"node{k}_string_id", f"node{k}_external_id") for k in (1, 2)]
     proteins = shown if None in stable else [k for k in stable if k is not None]
-    ids, labels = Ids(table), {}
+    ids = Ids(table)
+    labels: dict[bytes, bytes] = {}
     ends, weights, direct = [np.empty((0, 2), np.int32)], [np.empty(0, np.int16)], [np.empty(0, bool)]
     rows = 0
     for block in read_blocks(table, len(table.header or ()) or max(table.width, 3)):

@@ -74,7 +74,7 @@ def _rows(network: Network, facts: dict[str, Any]) -> list[tuple[str, str]]:
     rows = [
         ("File", facts["path"]),
         ("Format", ", ".join(filter(None, [facts["format"], details.get("kind"), *settings]))),
-        ("Header", ", ".join(details.get("header", ()))),
+        ("Header", ", ".join(details.get("columns", ()))),
         ("Nodes", f"{facts['nodes']:,}"),
         ("Edges", f"{facts['edges']:,}"),
         ("Components", f"{facts['components']:,}, the largest with {facts['largest_component']:,} nodes"),

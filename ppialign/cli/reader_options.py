@@ -25,7 +25,10 @@ _OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "member": ("The file to read from a zip archive: any part of its name.", {"metavar": "NAME"}),
     "header": ("Whether an edge list starts with a header.  [default: recognised]", _SWITCH),
     "taxon": ("The NCBI taxon to keep.  [default: the only one]", {"type": click.IntRange(min=1), "metavar": "ID"}),
-    "min_score": ("The lowest score or weight to keep.  [default: 400 for STRING]", {"type": float, "metavar": "S"}),
+    "min_score": (
+        "The lowest score or weight to keep.  [default: 400 for STRING]",
+        {"type": click.FloatRange(min=0), "metavar": "S"},
+    ),
     "channels": ("STRING: score by these channels alone, such as experiments,database.", _NAMES),
     "exclude_channels": ("STRING: leave these channels out, such as textmining.", _NAMES),
     "transferred": ("STRING: count evidence that was copied from other species.  [default: yes]", _SWITCH),
@@ -99,7 +102,7 @@ def read_networks(paths: Sequence[str], reader: Reader) -> list[Network]:
         own = {name[:-1]: value for name, value in reader.items() if name.endswith(str(side))}
         options = shared | own
         options["id_map"] = [id_maps[path] for path in (*shared.get("id_map", ()), *own.get("id_map", ()))]
-        options["info"] = id_maps.get(options.get("info"))
+        options["info"] = id_maps.get(options.get("info", ""))
         # Tables of ids are checked below, where both networks are known.
         lenient = {"id_map", "info"} | (shared.keys() - own.keys() if len(paths) > 1 else set())
         networks.append(read_network(path, if_applicable=lenient, **options))
@@ -136,5 +139,7 @@ def findings(network: Network) -> Iterator[str]:
     for report in details.get("id_maps", ()):
         ambiguous = f"; {report['ambiguous']:,} ambiguous ids left out ({examples(report['ambiguous_examples'])})"
         yield f"{report['path']} names {report['proteins']:,} proteins{ambiguous if report['ambiguous'] else ''}"
+    if absent := details.get("absent_methods"):
+        yield f"No row has the method {examples(absent)}"
     if ignored := details.get("ignored_options"):
         yield f"No use here for {', '.join(map(flag, ignored))}"

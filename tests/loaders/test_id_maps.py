@@ -1,0 +1,81 @@
+import pytest
+
+from data_loaders import read_fasta, read_network
+from ppialign import InputError
+
+ALIASES = """#string_protein_id\talias\tsource
+7.a\tACT1\tSGD_NAME
+7.b\tACT1\tSGD_SYNONYM
+7.a\tOLD\tSGD_SYNONYM
+7.b\tOLD\tUniProt_GN_Synonyms
+7.z\tZED\tUniProt_GN_Name
+7.b\tZED\tKEGG_NAME_SYNONYM
+7.a\t11\tUniProt_DR_GeneID
+7.b\t11\tKEGG_GENEID
+7.b\t22\tUniProt_DR_GeneID
+7.b\t33\tEnsembl_HGNC_mgd_id
+"""
+
+
+def names(network, *ids):
+    return [network.names[node] if node >= 0 else None for node in network.locate(ids)]
+
+
+@pytest.mark.parametrize(
+    "text", ["a P1 ; a P2 ; b P3 ; a P9 ; b P9", "From,To ; P1,a ; P2,a ; P3,b ; P9,a ; P9,b ; P8,"]
+)
+def test_two_columns_in_either_order(write, text):
+    network = read_network(write("a b"), id_map=write(text, "map"))
+    assert names(network, "P1", "sp|P2|X", "P3", "P9") == ["a", "a", "b", None]
+    assert network.origin.details["id_maps"][0]["ambiguous_examples"] == ["P9"]
+
+
+def test_string_aliases_are_ranked_by_source(write):
+    network = read_network(write("7.a 7.b"), id_map=write(ALIASES, "map"))
+    assert names(network, "ACT1", "OLD", "ZED", "11", "33") == ["7.a", None, None, "7.a", None]
+
+
+def test_string_aliases_serve_a_network_of_entrez_genes(write):
+    network = read_network(write("11 22"), id_map=write(ALIASES, "map"))
+    assert names(network, "7.a", "b", "ACT1", "7.z") == ["11", "22", "11", None]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "P00001\tGeneID\t11\nP00001\tGI\t22\nP00001\tRefSeq\tNP_1.2\nP00002\tGeneID\t22\nP00002\tNCBI_TaxID\t11\n",
+        "P00001\tA_YEAST\t11\tNP_1.2; NP_7.1\t22\nP00002\tB_YEAST\t22\t\t11\n",
+        "From\tEntry\tReviewed\tRefSeq\tLength\n11\tP00001\treviewed\tNP_1.2;\t22\n22\tP00002\treviewed\t\t11\n",
+    ],
+)
+def test_uniprot_mappings(write, text):
+    path = write(text, "map")
+    assert names(read_network(write("11 22"), id_map=path), "P00001", "NP_1", "P00002") == ["11", "11", "22"]
+    assert names(read_network(write("P00001 P00002"), id_map=path), "11", "22") == ["P00001", "P00002"]
+
+
+def test_maps_chain_and_never_rename_a_node(write):
+    network = read_network(write("a b"), id_map=[write("a P1 ; a b", "one"), write("P1 G1", "two")])
+    assert names(network, "G1", "b") == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("q P1", r"names no protein.*\(q P1\).*\(a, b\)"),
+        ("a P1 ; b P2 ; b P3 P4", "line 3: expected 2 columns"),
+        ("a P1 x y", "cannot tell which"),
+        ("", "no ids"),
+    ],
+)
+def test_errors(write, text, message):
+    with pytest.raises(InputError, match=message):
+        read_network(write("a b"), id_map=write(text, "map"))
+
+
+def test_real_ids_meet(data):
+    aliases = data / "string/4932.protein.aliases.v12.0.txt.gz"
+    network = read_network(data / "topology/SCerevisiae.el", id_map=aliases)
+    assert names(network, "4932.YFL039C", "ACT1", "sp|P60010|ACT_YEAST") == ["850504"] * 3
+    biogrid = read_network(data / "biogrid/indra_excerpt.tab3.txt", taxon=83333, interaction_type="all")
+    assert len({*biogrid.locate(read_fasta(data / "fasta/UP000000625_83333.fasta.gz").ids)} - {-1}) == biogrid.n_nodes
