@@ -30,6 +30,7 @@ MIN_LETTERS_TO_JUDGE = 20  # a shorter peptide can be spelled with those letters
 _STANDARD = str.maketrans("UOBZJ*", "CKXXXX")
 _IGNORED = str.maketrans("", "", "0123456789-.")
 _STRAY = re.compile("[^A-Za-z*]")
+_SEQUENCE = re.compile("[AC-IK-NP-TV-Y]+")
 _PLACEHOLDER = "SEQUENCEUNAVAILABLE".translate(_STANDARD)  # what BioMart writes for a gene without a protein
 
 
@@ -41,6 +42,10 @@ class Proteome:
     sequences: tuple[str, ...]
     path: str = "the proteome"
     dropped: Mapping[str, int] = field(default_factory=dict)  # reason -> records
+
+    def __post_init__(self) -> None:
+        if not 0 < len(self.ids) == len(self.sequences) or not all(map(_SEQUENCE.fullmatch, self.sequences)):
+            raise InputError(f"{self.path}: expected ids, each with a sequence of standard residues; use read_fasta")
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from data_loaders.search.scoring import BLOSUM62, UNGAPPED_LAMBDA, UNKNOWN
+from data_loaders.search.scoring import BACKGROUND, BLOSUM62, UNGAPPED_LAMBDA, UNKNOWN
 from ppialign.compilation import kernel
 
 # The repeat model of tantan (Frith 2011), with its defaults for proteins.
@@ -13,6 +13,7 @@ REPEAT_START, REPEAT_END = 0.005, 0.05
 MAX_PERIOD, PERIOD_DECAY = 50, 0.9
 MIN_REPEAT_PROBABILITY = 0.9  # DIAMOND's choice, which masks less than tantan's 0.5
 MIN_SCALE = 0.5  # BLAST's floor too
+PSEUDOCOUNTS = 50  # a short protein's frequencies are mostly noise, which would cost it its weak hits
 
 _SCALES = np.linspace(MIN_SCALE, 1, 11)
 _SCALED_ODDS = np.exp(UNGAPPED_LAMBDA * _SCALES[:, None, None] * BLOSUM62[:UNKNOWN, :UNKNOWN])
@@ -58,8 +59,8 @@ def _forward_backward(codes: NDArray, odds: NDArray, ordinary: NDArray, totals: 
 
 
 def frequencies(codes: NDArray[np.uint8]) -> NDArray[np.float64]:
-    counts = np.bincount(codes, minlength=UNKNOWN)[:UNKNOWN]
-    return counts / max(counts.sum(), 1)
+    counts = np.bincount(codes, minlength=UNKNOWN)[:UNKNOWN] + PSEUDOCOUNTS * BACKGROUND
+    return counts / counts.sum()
 
 
 def score_scales(query: NDArray[np.float64], targets: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -13,6 +13,8 @@ LETTERS = AMINO_ACIDS + "X"
 BLOSUM62 = np.pad(
     np.array(ScoringMatrix.from_name("BLOSUM62").shuffle(AMINO_ACIDS), np.int8), (0, 1), constant_values=-1
 )
+# The usual frequencies of the amino acids (Robinson and Robinson 1991).
+BACKGROUND = np.array([78, 51, 45, 54, 19, 43, 63, 74, 22, 51, 90, 57, 22, 39, 52, 71, 58, 13, 32, 64]) / 998
 GAP_OPEN, GAP_EXTEND = 11, 1
 
 # BLAST's constants for these costs.

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from data_loaders import fasta, read_fasta
+from data_loaders import Proteome, fasta, read_fasta
 from ppialign import InputError
 
 CLEAN = ">sp|P1|A_ECOLI A protein\nMKVLEW\nHHDE\n>b\nMPQRS\n"
@@ -74,6 +74,12 @@ def test_limits(read, monkeypatch, limit):
     monkeypatch.setattr(fasta, limit, 1)
     with pytest.raises(InputError, match="more than the limit of 1 "):
         read(CLEAN)
+
+
+@pytest.mark.parametrize("sequences", [(), ("",), ("mkv",), ("MKV", "MKW")])
+def test_a_proteome_made_in_python_is_checked(sequences):
+    with pytest.raises(InputError, match="standard residues"):
+        Proteome(("a",), sequences)
 
 
 @given(st.text(">>\n\n\r MKua*-;1é\x1c\x85", max_size=40))

@@ -11,7 +11,7 @@ import pytest
 from Bio.Align import PairwiseAligner
 from scipy import sparse
 
-from data_loaders import Proteome, read_fasta, search_similarity
+from data_loaders import Proteome, read_fasta, read_network, search_similarity
 from data_loaders.search import builtin, scoring, seeds
 from data_loaders.search.ranking import best_of_each
 from ppialign import InputError, Network
@@ -191,6 +191,13 @@ def test_the_table_gives_the_same_alignment_as_the_sequences(cli, files, tmp_pat
     direct = cli("align", "a", "b", "--sequences", *files, "--engine", "builtin").stdout
     assert {tuple(line.split("\t")[:2]) for line in direct.splitlines()[1:]} == PLANTED
     assert cli("align", "a", "b", "--similarity", "hits.tsv").stdout == direct
+
+
+def test_a_biogrid_network_joins_uniprot_sequences(data):
+    network = read_network(data / "biogrid" / "indra_excerpt.tab3.txt", taxon=559292)
+    uniprot = proteome(**{"sp|P38079|YRO2_YEAST": protein(10), "sp|P00000|OTHER_YEAST": protein(11)})
+    hits = search(uniprot, B, networks=[network, Network.from_edges([("b10", "b11")])])
+    assert list(hits) == [("sp|P38079|YRO2_YEAST", "b10")]
 
 
 def test_bacteria_against_diamonds_most_sensitive_search(data):
