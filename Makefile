@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# pip compiles the modules of a normal install but not of an editable one, and Python may be told not to.
+BYTE_COMPILE := $(BIN)/python -m compileall -q ppialign data_loaders evaluation
 
 .PHONY: demo install test lint check-wheel
 
@@ -31,8 +33,10 @@ $(BIN)/python:
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(PIP_INSTALL) --editable .
+	$(BYTE_COMPILE)
 	touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python
 	$(PIP_INSTALL) --editable ".[dev,baselines]"
+	$(BYTE_COMPILE)
 	touch $@ .venv/installed
