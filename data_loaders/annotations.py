@@ -1,4 +1,4 @@
-"""Protein annotations in three formats.
+"""Protein annotations.
 
 GAF       UniProtKB  P00549  CDC19  enables  GO:0004743  PMID:1  IDA  ...  (15 to 17 columns, ! comments)
 gene2go   559292  851193  GO:0004743  IDA  enables  pyruvate kinase activity  ...
@@ -11,10 +11,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
+from operator import itemgetter
 
 from data_loaders.files import FilePath
-from data_loaders.headers import Row
-from data_loaders.tables import Table, open_table
+from data_loaders.headers import Row, column_name
+from data_loaders.tables import MAX_TITLE_ROWS, Table, open_table, split
 from ppialign.annotations import Annotations, standard_term
 from ppialign.identifiers import examples
 from ppialign.network import Network
@@ -25,6 +26,17 @@ INFERRED = dict.fromkeys(
     ("IEA", "ISS", "ISO", "ISA", "ISM", "IGC", "RCA", "IBA", "IBD", "IKR", "IRD"), "inferred from sequence"
 ) | {"IPI": "inferred from interactions"}
 
+Columns = dict[str, int]
+_GAF = {"protein": 1, "term": 4, "evidence": 6, "aspect": 8}
+_GENE2GO = {"protein": 1, "term": 2, "evidence": 3, "qualifier": 4, "name": 5}
+_COLUMN_NAMES = {  # the preferred name first
+    "protein": ("geneid", "gene_id", "gene_product_id", "gene_stable_id", "protein_id", "protein", "gene", "id"),
+    "term": ("go_id", "go_term_accession", "go", "term", "go_term"),
+    "evidence": ("go_evidence_code", "go_term_evidence_code", "evidence_code", "evidence"),
+    "qualifier": ("qualifier",),
+    "name": ("go_name", "go_term_name", "go_term"),
+}
+_NEEDED = ("term", "a GO id"), ("evidence", "an evidence code"), ("aspect", "an aspect")
 _GO_ID = re.compile(r"GO:[0-9]{7}", re.IGNORECASE)
 _EVIDENCE = re.compile(r"[A-Za-z]{2,3}|-")
 _BETWEEN_TERMS = re.compile(r"[\s,;|]+")
@@ -41,10 +53,10 @@ def read_annotations(path: FilePath, *, all_evidence: bool = False, networks: Se
     with open_table(path, comments="!#", header=False) as table:
         if table.head.lstrip().startswith(("format-version:", "[Term]")):
             raise table.error("an OBO file, not annotations; give it as --ontology")
-        if "!gaf-version" in table.head[:100].lower() or _mostly(table, term=4, evidence=6):
+        if "!gaf-version" in table.head[:100].lower() or _mostly(table, _GAF):
             annotations = _read_gaf(table, all_evidence)
-        elif _mostly(table, term=2, evidence=3):
-            annotations = _read_gene2go(table, all_evidence, networks)
+        elif columns := _find_columns(table):
+            annotations = _read_table(table, columns, all_evidence, networks)
         else:
             annotations = _read_lists(table)
         if not annotations.terms:
@@ -52,27 +64,29 @@ def read_annotations(path: FilePath, *, all_evidence: bool = False, networks: Se
     return annotations
 
 
-def _fits(cells: Row, term: int, evidence: int) -> bool:
-    return len(cells) > evidence and bool(_GO_ID.fullmatch(cells[term]) and _EVIDENCE.fullmatch(cells[evidence]))
+def _fits(cells: Row, columns: Columns) -> bool:
+    term, evidence = columns["term"], columns.get("evidence", 0)
+    if len(cells) <= max(term, evidence, columns["protein"], columns.get("aspect", 0)):
+        return False
+    return bool(_GO_ID.fullmatch(cells[term]) and ("evidence" not in columns or _EVIDENCE.fullmatch(cells[evidence])))
 
 
-def _mostly(table: Table, term: int, evidence: int) -> bool:
-    return 2 * sum(_fits(cells, term, evidence) for cells in table.sample) >= len(table.sample) > 0
+def _mostly(table: Table, columns: Columns) -> bool:
+    rows = [cells for cells in table.sample if any("GO:" in cell.upper() for cell in cells)]
+    return 2 * sum(_fits(cells, columns) for cells in rows) >= len(rows) > 0
 
 
-def _checked(table: Table, rows: Iterator[tuple[int, Row]], term: int, evidence: int, width: int) -> Iterator[Row]:
+def _checked(table: Table, rows: Iterator[tuple[int, Row]], columns: Columns) -> Iterator[Row]:
     """The rows below any title or header. A malformed one is an error."""
-    started = False
+    started, is_official = False, columns in (_GAF, _GENE2GO)
     for line, cells in rows:
-        if len(cells) >= width and _fits(cells, term, evidence):
+        if _fits(cells, columns):
             started = True
             yield cells
-        elif started or any("GO:" in cell for cell in cells):
-            raise table.error(
-                f"expected {width} or more columns, with a GO id in column {term + 1} and an evidence code in column "
-                f"{evidence + 1}, found {examples(cells, evidence + 1)}; repair the row or download the file again",
-                line,
-            )
+        elif (started and is_official) or any("GO:" in cell.upper() for cell in cells):
+            expected = ", ".join(f"{what} in column {columns[role] + 1}" for role, what in _NEEDED if role in columns)
+            found = examples(cells, max(columns.values()) + 1)
+            raise table.error(f"expected {expected}; found ({found}); repair the row or download the file again", line)
 
 
 class _Statements:
@@ -100,7 +114,7 @@ def _read_gaf(table: Table, all_evidence: bool) -> Annotations:
     found = _Statements(all_evidence)
     symbols: dict[Hashable, str] = {}
     synonyms: dict[Hashable, list[str]] = {}
-    for cells in _checked(table, table.rows(), term=4, evidence=6, width=9):
+    for cells in _checked(table, table.rows(), _GAF):
         protein = cells[1]
         if protein not in symbols:
             symbols[protein] = cells[2]
@@ -109,14 +123,28 @@ def _read_gaf(table: Table, all_evidence: bool) -> Annotations:
     return Annotations(dict(found.terms), dict(found.negated), symbols, synonyms, {}, table.name, "GAF", found.dropped)
 
 
-def _read_gene2go(table: Table, all_evidence: bool, networks: Sequence[Network]) -> Annotations:
+def _find_columns(table: Table) -> Columns | None:
+    """The layout of a table with one term a row: by its header, or gene2go's if it has none."""
+    for line in table.head.split("\n", MAX_TITLE_ROWS)[:MAX_TITLE_ROWS]:
+        header = [column_name(cell) for cell in split(line, table.separator)[table.margin :]]
+        columns = {role: header.index(n) for role, names in _COLUMN_NAMES.items() for n in names[::-1] if n in header}
+        if {"protein", "term"} <= columns.keys() and len(header) > 2 and _mostly(table, columns):
+            return columns
+    return _GENE2GO if _mostly(table, _GENE2GO) else None
+
+
+def _read_table(table: Table, columns: Columns, all_evidence: bool, networks: Sequence[Network]) -> Annotations:
     found = _Statements(all_evidence)
     names: dict[str, str] = {}
-    for cells in _checked(table, _relevant_rows(table, networks), term=2, evidence=3, width=4):
-        _, gene, term, evidence, qualifier, name = [*cells, "", ""][:6]
-        found.add(gene, term, evidence, qualifier)
+    is_gene2go = columns == _GENE2GO
+    # A column that the table lacks is read from the padding at the end of the row.
+    pick, padding = itemgetter(*(columns.get(role, -1) for role in _COLUMN_NAMES)), [""] * (max(columns.values()) + 1)
+    for cells in _checked(table, _relevant_rows(table, networks if is_gene2go else ()), columns):
+        protein, term, evidence, qualifier, name = pick(cells + padding)
+        found.add(protein, term, evidence, qualifier)
         names[term] = name
-    return Annotations(dict(found.terms), dict(found.negated), {}, {}, names, table.name, "gene2go", found.dropped)
+    kind = "gene2go" if is_gene2go else "table"
+    return Annotations(dict(found.terms), dict(found.negated), {}, {}, names, table.name, kind, found.dropped)
 
 
 def _relevant_rows(table: Table, networks: Sequence[Network]) -> Iterator[tuple[int, Row]]:
@@ -149,9 +177,9 @@ def _read_lists(table: Table) -> Annotations:
     for line, cells in table.rows():
         protein, own = parse(cells)
         if of_go and (foreign := sorted(term for term in own - valid if not is_go(term))):
-            if not valid and not any("GO:" in cell.upper() for cell in cells):
+            if not valid and 2 * len(foreign) >= len(own) and not any(_GO_ID.search(cell) for cell in cells):
                 continue  # a title or a header
-            remedy = "keep only a protein and its GO terms on each line, or give a GAF file"
+            remedy = "keep only a protein and its GO terms on each line, or head the columns protein, term, evidence"
             raise table.error(f"expected GO terms after the protein, found {examples(foreign)}; {remedy}", line)
         valid |= own
         terms[protein] |= own

@@ -9,6 +9,7 @@ a   FO1                       a protein and its group, as in NAPAbench's .fo fil
 from __future__ import annotations
 
 from data_loaders.files import FilePath
+from data_loaders.headers import protein_columns, score_columns
 from data_loaders.tables import open_table
 from ppialign.tables import unguard
 from ppialign.truth import Truth, TruthTable
@@ -33,6 +34,7 @@ def _read_table(path: FilePath) -> TruthTable:
     if is_orthofinder:
         labels = {position for position, name in enumerate(header) if name in _ORTHOFINDER_LABELS}
         rows = [[cell for position, cell in enumerate(cells) if position not in labels] for cells in rows]
-    elif header[:2] == ["protein1", "protein2"] and "confidence" in header:
-        rows = [cells[:2] for cells in rows]  # an alignment, whose runners-up are not truth
+    elif score_columns(header):  # scored pairs, whose other columns could pass for proteins
+        columns = protein_columns(header)
+        rows = [[cell for position, cell in enumerate(cells) if position in columns] for cells in rows]
     return TruthTable.from_rows(rows, is_orthofinder, table.name)

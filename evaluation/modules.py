@@ -12,14 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from evaluation.arrays import membership, name_order
+from evaluation.arrays import membership, name_order, row_sizes
 from evaluation.function import SPECIFIC_TERM, Functions
 from evaluation.topology import components, conserved_links
 from ppialign.matching import Matching
 
 MIN_DENSITY = 0.15  # keeps two triangles that share only a bridge apart, and a path of five together
 MIN_PAIRS = 3  # two pairs are one interaction, not a module
-MAX_SWEEPS = 40  # the few pairs that still move by then go back and forth
+MAX_SWEEPS = 40  # what still moves by then goes back and forth
+SETTLED_SHARE = 0.002  # on large graphs the last few moves cost more than all others and change little
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,22 +80,25 @@ def _cluster(graph: sparse.csr_array, rng: np.random.Generator) -> NDArray[np.in
 
 def _move_nodes(graph: sparse.csr_array, sizes: NDArray[np.intp], rng: np.random.Generator) -> NDArray[np.intp]:
     """In each sweep a random half of the restless nodes move; if all did, neighbours would only trade places."""
-    cluster = np.arange(len(sizes))
+    count = len(sizes)
+    cluster, active = np.arange(count), np.arange(count)
     for _ in range(MAX_SWEEPS):
-        pull = graph @ _indicator(cluster, len(sizes))
-        node = np.repeat(np.arange(len(sizes)), np.diff(pull.indptr))
+        pull = graph[active] @ _indicator(cluster, count)
+        node = np.repeat(active, row_sizes(pull))
         at_home = pull.indices == cluster[node]
-        others = np.bincount(cluster, sizes, len(sizes))[pull.indices] - at_home * sizes[node]
+        others = np.bincount(cluster, sizes, count)[pull.indices] - at_home * sizes[node]
         gain = pull.data - MIN_DENSITY * sizes[node] * others
-        best = np.zeros(len(sizes))
+        best = np.zeros(count)
         np.maximum.at(best, node, gain)
-        settled = np.bincount(node, at_home & (gain == best[node]), len(sizes)) > 0
-        offers = np.flatnonzero((gain == best[node]) & (gain > 0) & ~settled[node])
-        if not len(offers):
+        offers = np.flatnonzero((gain == best[node]) & (gain > 0))
+        offers = offers[np.lexsort((pull.indices[offers], ~at_home[offers], node[offers]))]
+        offers = offers[(np.diff(node[offers], prepend=-1) > 0) & ~at_home[offers]]
+        if len(offers) <= SETTLED_SHARE * count:
             break
-        offers = offers[np.lexsort((pull.indices[offers], node[offers]))]
-        offers = offers[(np.diff(node[offers], prepend=-1) > 0) & (rng.random(len(sizes)) < 0.5)[node[offers]]]
-        cluster[node[offers]] = pull.indices[offers]
+        moves = offers[rng.random(len(offers)) < 0.5]
+        cluster[node[moves]] = pull.indices[moves]
+        # Only the restless nodes, and those with a neighbour that has moved, can want something new.
+        active = np.flatnonzero(np.bincount(np.append(node[offers], graph[node[moves]].indices)))
     return cluster
 
 

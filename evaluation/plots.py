@@ -189,7 +189,10 @@ def render(plot: Plot, size: tuple[float, float], *kinds: str) -> dict[str, byte
     undated: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
     figure, files = Figure(size, layout="constrained"), {}
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "ppialign", "pdf.fonttype": 42}):
-        plot(figure.add_subplot())
+        plot(ax := figure.add_subplot())
+        if not (ax.axison or ax.get_legend()):  # nothing to make room for, which halves the time
+            figure.set_layout_engine(None)
+            ax.set_position((0, 0, 1, 1))
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")  # a viewer of the SVG brings its own fonts
             for kind in kinds:

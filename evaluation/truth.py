@@ -106,8 +106,7 @@ def _interpret(
     table: TruthTable, found: NDArray[np.intp], position: int, n_tables: int
 ) -> tuple[list[Hashable], NDArray[np.intp]]:
     """Work out the table's layout. Return each row's group, and `found` without the ids that cannot be of that side."""
-    lengths = np.bincount(table.rows)
-    keys: list[Hashable] = [(position, row) for row in range(len(lengths))]
+    keys: list[Hashable] = [(position, row) for row in range(table.rows.max(initial=-1) + 1)]
     known, in_both = (found >= 0).any(axis=0), (found >= 0).all(axis=0)
     if not known.any():
         return keys, found
@@ -120,14 +119,14 @@ def _interpret(
         own = np.arange(2) == position if n_tables == 2 else np.zeros(2, np.bool_)
         return keys, np.where(~in_both | own[:, None], found, -1)
 
-    widths = np.zeros(len(lengths), np.intp)
+    widths = np.zeros(len(keys), np.intp)
     np.maximum.at(widths, table.rows, table.columns + 1)
-    if table.by_column or np.ptp(widths[lengths > 1] if lengths.max() > 1 else widths) == 0:
-        columns, strays = _species_columns(table, found)
-        if table.by_column or strays <= STRAY_SHARE:
-            own = table.columns == columns[:, None]
-            # If no id is in both networks, a row may name them in either order.
-            return keys, np.where(own if in_both.any() else own.any(axis=0), found, -1)
+    columns, strays = _species_columns(table, found)
+    is_rectangular = len(np.unique(widths[widths > 1])) == 1
+    if table.by_column or strays <= STRAY_SHARE * is_rectangular:
+        own = table.columns == columns[:, None]
+        # If no id is in both networks, a row may name them in either order.
+        return keys, np.where(own if in_both.any() else own.any(axis=0), found, -1)
     return keys, found
 
 

@@ -33,8 +33,9 @@ class TruthTable:
                 raise InputError(f"truth: expected a pair or a group of proteins, found {cells!r}")
             for column, cell in enumerate(cells):
                 for name in cell if isinstance(cell, list | set | frozenset) else (cell,):
-                    ids.append(name)
-                    places += row, column
+                    if name != "":
+                        ids.append(name)
+                        places += row, column
         return cls(ids, np.array(places[::2], np.intp), np.array(places[1::2], np.intp), by_column, path)
 
 
@@ -51,6 +52,8 @@ def as_truth(truth: Any) -> Truth:
         return truth
     if isinstance(truth, Matching):
         truth = truth.mapping
+    if hasattr(truth, "itertuples"):
+        truth = truth.itertuples(index=False)
     if isinstance(truth, str) or not isinstance(truth, Iterable):
         raise InputError(f"truth: expected pairs or groups, found {truth!r}; read a file with data_loaders.read_truth")
     is_mapping = isinstance(truth, Mapping)

@@ -88,6 +88,11 @@ def test_gene2go(write, text):
     assert found.term_names["GO:0000001"] == "first term"
 
 
+def test_other_tables_are_read_by_their_header(write):
+    rows = "Note,GO_ID,Qualifier,Gene,Evidence", "x,GO:0000001,,a,IDA", "x,GO:0000002,,a,IEA", "x,GO:0000003,NOT,a,IDA"
+    assert read_annotations(write("a.csv", "\n".join([*rows, "x,,,b,"]))).terms == {"a": {"GO:0000001"}}
+
+
 def test_gene2go_skips_other_species_without_losing_the_networks(write):
     rows = "".join(f"1\t{gene}\tGO:0000001\tIDA\t-\t{'name ' * 40}\t-\tFunction\n" for gene in range(20_000))
     found = read_annotations(write("gene2go", rows), networks=[Network.from_edges([("19998", "19999")])])
@@ -123,9 +128,10 @@ def test_other_vocabularies_stay_as_they_are(write):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (GAF + "DB\tP4\tsym\tenables\tGO:00", "line 8: expected 9 or more columns"),
+        (GAF + "DB\tP4\tsym\tenables\tGO:00", "line 8: expected a GO id in column 5"),
         (GENE2GO + "9606\t9\tnucleus\tIDA\n", "line 5: .*GO id in column 3"),
         ("a\tGO:0000001\tIEA\nb\tGO:0000002\tIDA\n", "line 1: expected GO terms after the protein, found IEA"),
+        ("a 1 2 x\nb 3 4\n", "line 1: .*found x"),
         ("a 1 2\nb 3 4.5\n", "line 2: .*found 4.5"),
         ("!gaf-version: 2.2\n", "no annotations"),
         ("a\nb\n", "no annotations"),
