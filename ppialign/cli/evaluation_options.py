@@ -126,20 +126,20 @@ _VIEWS = (
 )
 
 
-def _gathered(command: Callable[..., None]) -> Callable[..., None]:
+def _gathered(command: Callable[..., Any]) -> Callable[..., Any]:
     """Hand the command one keyword, `assessment`, in place of these options."""
 
     @functools.wraps(command)
-    def run(**options: Any) -> None:
+    def run(**options: Any) -> Any:
         own = {field.name: options.pop(field.name) for field in fields(Assessment) if field.name in options}
-        command(assessment=Assessment(**own), **options)
+        return command(assessment=Assessment(**own), **options)
 
     return run
 
 
-def evaluation_options(command: Callable[..., None]) -> Callable[..., None]:
+def evaluation_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return section("Scoring", _TRUTH, *_ANNOTATIONS, _NULL)(section("Views", *_VIEWS)(_gathered(command)))
 
 
-def annotation_options(command: Callable[..., None]) -> Callable[..., None]:
+def annotation_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return section("Annotations", *_ANNOTATIONS)(_gathered(command))
