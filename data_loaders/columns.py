@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from data_loaders.headers import MAX_WIDTH
 from data_loaders.tables import Table
 from ppialign.errors import InputError
 from ppialign.identifiers import examples
@@ -142,13 +143,12 @@ class Block:
         if len(marks) != 1 and (commas := unclear & ["," in cell for cell in cells]).any():
             found = f"the comma in '{cells[commas.argmax()]}' may mark decimals or thousands"
             raise self._error(commas, f"{found}; write numbers with a decimal point and no grouping")
-        grouped = re.compile(
-            r"[1-9]\d{0,2}(?:[. ]\d{3})+(?:,\d*)?" if marks == {","} else r"[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d*)?"
-        )
+        gap, point = (r"[.\s]", ",") if marks == {","} else (r"[,\s]", "[.]")
+        grouped = re.compile(rf"[1-9]\d{{0,2}}(?:{gap}\d{{3}})+(?:{point}\d*)?")
         values = np.full(len(cells), np.nan)
         for row, cell in enumerate(cells):
             with suppress(ValueError):
-                plain = re.sub("[. ]" if marks == {","} else "[, ]", "", cell) if grouped.fullmatch(cell) else cell
+                plain = re.sub(gap, "", cell) if grouped.fullmatch(cell) else cell
                 values[row] = float(plain.replace(",", "."))
         return values
 
@@ -162,6 +162,8 @@ class Block:
 
 def read_blocks(table: Table, width: int, required: int | None = None) -> Iterator[Block]:
     """The rows in blocks. A row has `width` cells, of which those past `required` may be left out."""
+    if width > MAX_WIDTH:
+        raise table.error(f"more than the limit of {MAX_WIDTH} columns; write one pair of ids a line", table.first_line)
     for first_line, text in table.blocks():
         block = _cut_regular(table, first_line, text, width)
         yield block or _cut_by_row(table, first_line, text, width, required or width)

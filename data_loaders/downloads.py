@@ -14,8 +14,8 @@ from urllib.parse import quote
 from platformdirs import user_cache_path
 
 from data_loaders.files import FilePath, open_text
-from data_loaders.networks import _member_of_taxon
 from data_loaders.sources import BENCHMARK_SETS, BIOGRID, GITHUB, STRING, STRING_KINDS, STRING_RELEASE
+from data_loaders.taxa import member_of_taxon
 from data_loaders.transfer import download
 from ppialign.errors import InputError
 from ppialign.output import open_output
@@ -61,7 +61,7 @@ def fetch_biogrid(
     target = archive.with_name(f"{int(taxon)}.{name}.txt.gz")
     if refresh or not target.is_file() or target.stat().st_mtime_ns < archive.stat().st_mtime_ns:
         progress(f"Unpacking {target.name}", 0, 0)
-        with open_text(archive, partial(_member_of_taxon, archive, taxon)) as member, open_output(target) as file:
+        with open_text(archive, partial(member_of_taxon, archive, taxon)) as member, open_output(target) as file:
             shutil.copyfileobj(member, file)
     return target
 

@@ -142,8 +142,10 @@ def _unzip(stream: IO[bytes], name: str, member: Member) -> Iterator[IO[bytes]]:
             if "[Content_Types].xml" in names:
                 raise InputError(f"{name}: a spreadsheet or document, not text; save the sheet as CSV or TSV")
             content = archive.open(_pick(archive, names, name, member))
-        except (RuntimeError, UnicodeDecodeError):  # a password, or a method that Python lacks
-            raise InputError(f"{name}: an encrypted or unusual zip archive; unpack it first") from None
+        except InputError:
+            raise
+        except (RuntimeError, ValueError, OverflowError):  # a password, a method that Python lacks, or a broken index
+            raise InputError(f"{name}: an encrypted, unusual or damaged zip archive; unpack it first") from None
         with content, xopen(content, "rb", threads=0) as inner:
             yield inner
 

@@ -16,17 +16,17 @@ _ROLE = (
 _FILLER = "id|ids|name|official|systematic|string|column|col|item|preferred|identifier|yeast|human|fly|mouse|worm"
 _PROTEIN_COLUMN = re.compile(rf"(?:(?:{_ROLE}|{_FILLER})_?(?:[012abxy]_?)?){{1,5}}")
 _SCORE_COLUMN = re.compile(r"weight|score|conf|bits|similarity|e_?val|prob|identity|pident|^(?:sim|value|w)$")
-_NUMBER = re.compile(r"[-+]?(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d+)?|[-+]?(?:nan|inf|infinity)", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?(?:\d[\d.,\xa0\u202f]*|[.,]\d+)(?:e[-+]?\d+)?|[-+]?(?:nan|inf|infinity)", re.IGNORECASE)
 _DEFAULT_NAMES = (["v1", "v2"], ["x1", "x2"], ["u", "v"], ["p1", "p2"])  # as R and graph libraries name columns
 _SIDE_OF_A_PAIR = re.compile(r"[a-z_]{4,}_[12ab]")
 _GENE_SYMBOL = re.compile(r"[A-Z]{2,4}\d?")  # SRC, NET1 and HIT1 are genes
-MAX_NAMED = 100  # columns that are looked at
+MAX_WIDTH = 200  # columns in a table of edges or hits; MITAB, the widest format, has 46
 ENOUGH_ROWS = 10  # with fewer, an odd first row may be chance
 
 
 def column_name(cell: str) -> str:
     """`#Entrez Gene` as `entrez_gene`."""
-    return re.sub(r"[\W_]+", "_", cell.lower()).strip("_")
+    return re.sub(r"[\W_]+", "_", cell[:200].lower()).strip("_")
 
 
 def is_number(cell: str) -> bool:
@@ -41,7 +41,7 @@ def is_numeric(rows: Sequence[Row], column: int) -> bool:
 
 def protein_columns(header: Row | None) -> tuple[int, int]:
     """The two columns that hold the proteins: the first two past any row numbers, unless the header says otherwise."""
-    named = {k: name for k, name in enumerate(header or ()) if _PROTEIN_COLUMN.fullmatch(name)}
+    named = {k: name for k, name in enumerate((header or ())[:MAX_WIDTH]) if _PROTEIN_COLUMN.fullmatch(name)}
     if len(named) > 2:
         named = {k: name for k, name in named.items() if name not in ("id", "name")}  # of the row itself
     # Of gene_a, symbol_a, gene_b and symbol_b, take the first two that differ by their side alone.
@@ -49,7 +49,10 @@ def protein_columns(header: Row | None) -> tuple[int, int]:
         k: re.sub(r"\d|[ab]$|source|target|query|subject|bait|prey|from|to", "", name) for k, name in named.items()
     }
     pairs = sorted(combinations(named, 2), key=lambda pair: stems[pair[0]] != stems[pair[1]])
-    return pairs[0] if pairs else (1, 2) if header and len(header) > 2 and not header[0] else (0, 1)
+    if not pairs:
+        return (1, 2) if header and len(header) > 2 and not header[0] else (0, 1)
+    first, second = pairs[0]
+    return (second, first) if named[first].replace("2", "1") == named[second] != named[first] else (first, second)
 
 
 def names_proteins(row: Row) -> bool:
@@ -72,7 +75,7 @@ def is_header(row: Row, below: Sequence[Row]) -> bool:
     if any(map(is_number, row[2:])):
         return False
     over_numbers = [
-        k for k, cell in enumerate(row[:MAX_NAMED]) if cell and not is_number(cell) and is_numeric(below, k)
+        k for k, cell in enumerate(row[:MAX_WIDTH]) if cell and not is_number(cell) and is_numeric(below, k)
     ]
     if len(over_numbers) > 2 or any(k in over_numbers or not below for k in score_columns(names) if k > 1):
         return True

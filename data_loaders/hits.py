@@ -24,8 +24,9 @@ SEARCH_SPACE = 2e9  # a protein of 400 residues against a proteome of 5 million:
 SMALLEST_EVALUE = 1e-180  # BLAST writes 0 below this
 DOUBTFUL_SCORE = 1e-3  # a table that is mostly this low may hold weak e-values as well as normalised scores
 
+_NO_HITS = "no hits; give rows of two ids and a score, or align without similarity"
 _QUERY = "query_id", "qseqid", "query", "query_acc_ver", "qaccver", "query_acc", "qacc"
-_SUBJECT = "subject_id", "sseqid", "target", "subject_acc_ver", "saccver", "subject_acc", "sacc"
+_SUBJECT = "subject_id", "subject", "sseqid", "target", "subject_acc_ver", "saccver", "subject_acc", "sacc"
 _BITS = re.compile(r"bit_?scores?|bits")
 _EVALUE = re.compile(r"e_?val(?:ue)?s?|expect(?:ed)?(?:_value)?")
 
@@ -38,14 +39,16 @@ def read_similarity(path: FilePath) -> Similarity:
         if fields := re.search(r"^# Fields: (.*)", table.head, re.MULTILINE):
             table.header = [column_name(name) for name in fields[1].split(",")]
         if not table.sample:
-            raise table.error("no hits; give rows of two ids and a score, or align without similarity")
-        proteins, column = _proteins(table), _score_column(table)
+            raise table.error(_NO_HITS)
+        proteins, column = table.columns(_QUERY, _SUBJECT) or protein_columns(table.header), _score_column(table)
         width = max(len(table.header or ()) or table.width, 3)
-        ids, ends, values = Ids(table), [], []
+        ids, ends, values = Ids(table), [], [np.empty(0)]
         for block in read_blocks(table, width, max(*proteins, column) + 1):
             ends.append(ids.pairs(block, proteins))
             values.append(block.scores(column))
         scores = np.concatenate(values)
+        if not len(scores):
+            raise table.error(_NO_HITS)
         details = {"format": "triples" if width == 3 else "blast", "rows": len(scores), "values": "scores"}
         if _holds_evalues(table, column, scores):
             floor = scores[scores > 0].min(initial=SMALLEST_EVALUE)
@@ -53,11 +56,6 @@ def read_similarity(path: FilePath) -> Similarity:
             details["values"] = "e-values"
         first, second = np.concatenate(ends).T
         return Similarity(tuple(ids.names), first, second, scores, table.name, details)
-
-
-def _proteins(table: Table) -> tuple[int, int]:
-    query, subject = table.column(*_QUERY), table.column(*_SUBJECT)
-    return protein_columns(table.header) if query is None or subject is None else (query, subject)
 
 
 def _score_column(table: Table) -> int:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
@@ -15,7 +14,7 @@ from data_loaders.formats import biogrid, edges, gml, graphml, leda, mitab, sif,
 from data_loaders.id_maps import IdMap, apply_id_map, info_beside, mismatch, read_id_map
 from data_loaders.options import ReadOptions, flag
 from data_loaders.tables import Table
-from data_loaders.taxa import matching_taxa
+from data_loaders.taxa import member_of_taxon
 from ppialign.errors import InputError
 from ppialign.network import Network
 
@@ -50,7 +49,7 @@ def read_network(path: FilePath, *, if_applicable: Collection[str] = (), **optio
     `origin.details["ignored_options"]`.
     """
     chosen = ReadOptions(**options)
-    by_taxon = partial(_member_of_taxon, path, chosen.taxon) if chosen.taxon else None
+    by_taxon = partial(member_of_taxon, path, chosen.taxon) if chosen.taxon else None
     with open_text(path, chosen.member or by_taxon) as text:
         table = Table(text, header=chosen.header)
         name = chosen.format or _recognise(table)
@@ -83,21 +82,3 @@ def _recognise(table: Table) -> str:
         if re.match(start, table.head.lstrip(), re.IGNORECASE):
             raise table.error(found)
     return name
-
-
-def _member_of_taxon(path: FilePath, taxon: int | str, starts: dict[str, str]) -> str:
-    """In BioGRID's archive, every row of an organism's file involves it, though often with another species."""
-    members: dict[str, list[tuple[float, int, str]]] = {}
-    for member, start in starts.items():
-        rows = [line.split("\t") for line in start.splitlines()[1:]]
-        cells = [row[9:11] if "taxid:" in row[9] else row[15:17] for row in rows[:-1] or rows if len(row) > 14]
-        pairs = [frozenset(re.findall(r"\d+", " ".join(pair))) for pair in cells]
-        for found, count in Counter(found for pair in pairs for found in pair).items():
-            # A virus's file may involve its host in every row too, but has no rows within the host.
-            within = pairs.count(frozenset({found}))
-            members.setdefault(found, []).append((count / len(pairs), within, member))
-    candidates = matching_taxa(taxon, members)
-    if len(candidates) != 1:
-        found = f"several strains ({', '.join(candidates)})" if candidates else "no file"
-        raise InputError(f"{path}: the archive has {found} for taxon {taxon}; name the file with --member")
-    return max(members[candidates[0]])[2]

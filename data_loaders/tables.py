@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import csv
+import io
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import islice
+from itertools import islice, takewhile
+from operator import not_
 from typing import TextIO
 
 from data_loaders.files import BLOCK, FilePath, count_lines, open_text
-from data_loaders.headers import Row, column_name, is_header, is_number, is_numeric, names_proteins
+from data_loaders.headers import Row, column_name, is_header, is_number, is_numeric, like_ids, names_proteins
 from ppialign.errors import InputError
 
 SAMPLE_ROWS = 200  # enough to see the separator and what each column holds
@@ -56,13 +59,12 @@ class Table:
         self._text = text
         self.head = self._read_block()
         self.ends_in_newline = True
-        numbered = enumerate(self.head.split("\n"), 1)
-        filled = ((number, line) for number, line in numbered if line.strip(' \t,;"'))
-        lines = list(islice((item for item in filled if not self._is_comment(item[1])), SAMPLE_ROWS))
+        lines = list(islice((item for item in self._first_lines() if not self._is_comment(item[1])), SAMPLE_ROWS))
         self.separator = _find_separator([line for _, line in lines])
-        rows = [split(line, self.separator) or [""] for _, line in lines]
+        rows = [split(line, self.separator) for _, line in lines]
         # A sheet may have empty columns on its left.
-        self.margin = min((next((k for k, c in enumerate(row) if c), 0) for row in rows[len(rows) // 2 :]), default=0)
+        starts = (line for _, line in islice(self._first_lines(), SAMPLE_ROWS) if self.separator in line)
+        self.margin = min((len(list(takewhile(not_, split(line, self.separator)))) for line in starts), default=0)
         rows = [self._without_margin(row) or [""] for row in rows]
 
         self.header_cells: Row | None = None
@@ -86,6 +88,11 @@ class Table:
         """The position of the first of these names that the header has."""
         return next((self.header.index(name) for name in names if self.header and name in self.header), None)
 
+    def columns(self, first: Sequence[str], second: Sequence[str]) -> tuple[int, int] | None:
+        """The positions of two columns, if the header has one of the names of each."""
+        one, other = self.column(*first), self.column(*second)
+        return None if one is None or other is None else (one, other)
+
     def rows(self) -> Iterator[tuple[int, Row]]:
         """Each row of data with its line number."""
         for first_line, text in self.blocks():
@@ -104,11 +111,8 @@ class Table:
     def rows_of(self, first_line: int, text: str) -> Iterator[tuple[int, Row]]:
         for number, line in enumerate(text.split("\n"), first_line):
             cells = self._without_margin(split(line, self.separator))
-            if (
-                cells
-                and cells != self.header_cells
-                and not (cells[0].startswith(self.comments) and self._is_comment(line))
-            ):
+            is_comment = cells and cells[0].startswith(self.comments) and self._is_comment(line)
+            if cells and cells != self.header_cells and not is_comment:
                 yield number, cells
 
     def whole_text(self) -> Iterator[str]:
@@ -120,11 +124,17 @@ class Table:
         """The whole text in numbered lines."""
         return enumerate((line for text in self.whole_text() for line in text.removesuffix("\n").split("\n")), 1)
 
+    def _first_lines(self) -> Iterator[tuple[int, str]]:
+        """Those lines of the head that hold more than separators."""
+        lines = enumerate(io.StringIO(self.head), 1)
+        return ((number, line.rstrip("\n")) for number, line in lines if re.search(r'[^\s,;"]', line))
+
     def _without_margin(self, cells: Row) -> Row:
         return cells[self.margin :] if self.margin and not any(cells[: self.margin]) else cells
 
     def _read_block(self) -> str:
-        return (self._text.read(BLOCK) + self._text.readline()).replace("\ufeff", "")  # joined files have several marks
+        text = self._text.read(BLOCK) + self._text.readline()
+        return unicodedata.normalize("NFC", text.replace("\ufeff", ""))  # joined files have several byte-order marks
 
     def _is_comment(self, line: str) -> bool:
         """In quotes, "#1" is an id if the row has more cells, and a remark if not."""
@@ -142,9 +152,8 @@ class Table:
             above_header = bool(below) and len(below[0]) >= max(width, 2) and is_header(below[0], below[1:])
             if fits and not (above_header and row != below[0]) and is_header(row, below):
                 return position
-            # Only a lone line can be a title if it has the form of a row.
-            like_data = len(row) == width and not untabbed and position > 0 and not above_header
-            if like_data or any(cell in other[:2] for cell in row[:2] for other in below if len(row) == width):
+            ids = [cell for other in below[1:] for cell in other[:2]]
+            if len(row) == width and not untabbed and (not above_header or like_ids(row[:2], ids)):
                 break
         return None
 

@@ -10,6 +10,7 @@ from data_loaders import experiments
 from data_loaders.experiments import Assay, Protein, full_rows, read_experiments
 from data_loaders.options import ReadOptions
 from data_loaders.tables import Table
+from ppialign.identifiers import examples
 from ppialign.network import Network
 
 OPTIONS = experiments.OPTIONS | {"throughput", "rna_assays"}
@@ -63,6 +64,7 @@ def read(table: Table, options: ReadOptions) -> Network:
             field: [v for v in cell.split("|") if v not in ("", "-")]
             for field, cell in zip(fields, cells, strict=False)
         }
+        ids["entrez"] = [_whole_number(table, value) for value in ids.get("entrez", ())]
         own = ids[id_type] or (ids.get("trembl", []) if id_type == "uniprot" else [])
         ids["unprefixed"] = [_ORGANISM_PREFIX.sub("", name) for name in ids.get("systematic", ())]
         ids.pop("biogrid", None)  # as bare numbers they would be taken for Entrez genes
@@ -72,17 +74,27 @@ def read(table: Table, options: ReadOptions) -> Network:
     def parse_assay(cells: tuple[str, ...]) -> Assay:
         taxon1, taxon2, kind, method, throughput = cells
         fault = "RNA assay" if method.lower() in _RNA_ASSAYS and not options.rna_assays else ""
-        return Assay(taxon1, taxon2, kind.lower(), (method,), throughput, fault)
+        return Assay(
+            _whole_number(table, taxon1), _whole_number(table, taxon2), kind.lower(), (method,), throughput, fault
+        )
 
     return read_experiments(table, replace(options, id_type=id_type), rows, parse_protein, parse_assay)
+
+
+def _whole_number(table: Table, text: str) -> str:
+    """A data frame with gaps writes gene 332 as 332.0, and a spreadsheet may write worse."""
+    if not re.fullmatch(r"\d+(?:\.0)?|-?", text, re.ASCII):
+        raise table.error(
+            f"expected a gene or taxon number, found {examples([text])}; use the file as it was downloaded"
+        )
+    return text.removesuffix(".0")
 
 
 def _protein_columns(table: Table, field: str) -> tuple[int, int] | None:
     name, positions = _PROTEIN_FIELDS[field]
     if not table.header:
         return positions if table.width >= TAB3_WIDTH or max(positions) < TAB2_WIDTH else None
-    first, second = table.column(f"{name}_a"), table.column(f"{name}_b")
-    return None if first is None or second is None else (first, second)
+    return table.columns([f"{name}_a"], [f"{name}_b"])
 
 
 def _row_column(table: Table, names: tuple[str, ...]) -> int:

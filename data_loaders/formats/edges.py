@@ -15,7 +15,7 @@ import numpy as np
 
 from data_loaders.building import Edges, build_network
 from data_loaders.columns import Ids, read_blocks
-from data_loaders.headers import MAX_NAMED, is_numeric, like_ids, may_be_header, protein_columns, score_columns
+from data_loaders.headers import MAX_WIDTH, is_numeric, like_ids, may_be_header, protein_columns, score_columns
 from data_loaders.options import ReadOptions
 from data_loaders.tables import Table
 from ppialign.identifiers import examples
@@ -60,7 +60,7 @@ def _number_columns(table: Table, proteins: tuple[int, int], width: int) -> dict
     """The position of each edge attribute."""
     header = table.header or []
     names = [*header, *(f"column{k + 1}" for k in range(len(header), width))]
-    others = [k for k in range(min(width, MAX_NAMED)) if k not in proteins and names[k]]
+    others = [k for k in range(min(width, MAX_WIDTH)) if k not in proteins and names[k]]
     numeric = [k for k in others if is_numeric(table.sample, k)][:MAX_ATTRIBUTES]
     if header:
         scores = [k for k in score_columns(header) if k in numeric and not re.search("e_?val", names[k])]

@@ -30,7 +30,7 @@ _EDGE = re.compile(r"(\d+)\s+(\d+)(?:\s+\d+)?(?:\s+\|\{(.*)\}\|)?")
 
 
 def recognise(table: Table) -> bool:
-    return re.search(r"^\s*LEDA\.GRAPH\s*$", table.head[:10_000], re.MULTILINE | re.IGNORECASE) is not None
+    return re.search(r"^[ \t]*LEDA\.GRAPH\b", table.head[:10_000], re.MULTILINE | re.IGNORECASE) is not None
 
 
 def read(table: Table, options: ReadOptions) -> Network:

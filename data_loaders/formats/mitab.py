@@ -15,7 +15,7 @@ from ppialign.network import Network
 OPTIONS = experiments.OPTIONS
 TYPE_COLUMN, NEGATIVE_COLUMN = 11, 35
 
-_FIELD = re.compile(r'("[^"]*"|[^:|"]+):("[^"]*"|[^|(]*)(?:\(("[^"]*"|[^|]*)\))?')
+_FIELD = re.compile(r'(?:^|\|)("[^"]*"|[^:|"]+):("[^"]*"|[^|(]*)(?:\(("[^"]*"|[^|]*)\))?')
 # "association" and every term below it in the PSI-MI vocabulary.
 _PHYSICAL = re.compile(
     r"MI:(?:0(?:19[2-57-9]|20[0-4679]|21[0-467]|220|40[78]|414|55[6-9]|56[6-9]|57[0-2]|701|844|871|88[1-3]|902|91[045]"

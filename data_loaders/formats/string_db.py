@@ -9,6 +9,7 @@ Downloads score from 0 to 1000 and the website from 0 to 1. The weight of an edg
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +18,7 @@ from numpy.typing import NDArray
 
 from data_loaders.building import build_network
 from data_loaders.columns import Block, Ids, read_blocks
-from data_loaders.headers import column_name, protein_columns
+from data_loaders.headers import column_name
 from data_loaders.options import ReadOptions
 from data_loaders.tables import Table
 from data_loaders.taxa import choose_taxon
@@ -62,14 +63,13 @@ def recognise(table: Table) -> bool:
 
 def read(table: Table, options: ReadOptions) -> Network:
     scoring = _Scoring(table, options)
-    shown = protein_columns(table.header)
-    stable = [table.column(f"node{k}_string_id", f"node{k}_external_id") for k in (1, 2)]
-    proteins = shown if None in stable else [k for k in stable if k is not None]
+    shown = table.columns(("node1", "protein1"), ("node2", "protein2")) or (0, 1)
+    proteins = table.columns(*((f"node{k}_string_id", f"node{k}_external_id") for k in (1, 2))) or shown
     ids = Ids(table)
     labels: dict[bytes, bytes] = {}
     ends, weights, direct = [np.empty((0, 2), np.int32)], [np.empty(0, np.int16)], [np.empty(0, bool)]
     rows = 0
-    for block in read_blocks(table, len(table.header or ()) or max(table.width, 3)):
+    for block in read_blocks(table, max(len(table.header or ()) or table.width, 3)):
         rows += len(block)
         block, weight, stands_alone = scoring.apply(block)
         ends.append(ids.pairs(block, proteins))
@@ -118,7 +118,9 @@ class _Scoring:
         header = [_SPELLINGS.get(name, name) for name in table.header or ()]
         self.columns = {name: k for k, name in enumerate(header) if name.removesuffix(_TRANSFERRED) in CHANNELS}
         self.homology = table.column("homology")
-        self.combined = header.index("combined_score") if "combined_score" in header else max(table.width, 3) - 1
+        self.combined = (
+            header.index("combined_score") if "combined_score" in header else max(len(header) or table.width, 3) - 1
+        )
         self.has_transferred = any(name.endswith(_TRANSFERRED) for name in self.columns)
         self.is_export = "node1" in header
         kind = "links.full" if self.has_transferred else "links.detailed" if self.columns else "links"
@@ -196,7 +198,7 @@ class _Scoring:
             raise self.table.error(f"every channel is left out; keep one of {examples(self.columns, 20)}")
         return used
 
-    def _expand(self, channels: Any) -> set[str]:
+    def _expand(self, channels: Sequence[str]) -> set[str]:
         """The columns of some channels. A channel includes its transferred part."""
         found = set()
         for channel in map(column_name, channels):

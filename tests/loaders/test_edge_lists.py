@@ -147,6 +147,7 @@ def test_a_doubtful_first_row_is_asked_about(write):
         ("a b 1 ; b c 1 ; c d", "line 3: expected 3 columns, found 2.*truncated"),
         ("from,to,weight ; a,b,0,5", "line 2: expected 3 columns, found 4"),
         ("Strong links\nab1\tab2\nab2\tab3\n", "line 1: cannot tell whether the first row"),
+        ("from,to,weight ; ,,kg ; ,b,1 ; ,c,2", "line 2: column 1 is empty"),
         ("a,b ; ,c ; d,e", "line 2: column 1 is empty"),
         ("a b 1 ; b c nan ; c d 1", "line 2: expected a finite score.*'nan'"),
         ("a b NA ; b c 1 ; c d 1", "line 1: expected a finite score.*'NA'"),
@@ -167,6 +168,7 @@ def test_bad_input_names_the_file_and_the_cause(write, text, message):
 
 def test_grouped_thousands(write):
     assert weights(read_network(write("a\tb\t1,234\nb\tc\t5.5"))) == {"a b": 1234, "b c": 5.5}
+    assert weights(read_network(write("a\tb\t1\xa0234,0\nb\tc\t5,5"))) == {"a b": 1234, "b c": 5.5}
     assert weights(read_network(write("a\tb\t1.234\nb\tc\t5,5"))) == {"a b": 1234, "b c": 5.5}
 
 

@@ -88,6 +88,12 @@ def test_without_the_header_and_in_capitals(write, edges):
         assert edges(read_network(write(text))) == {"1 2", "2 3", "3 9"}
 
 
+def test_numbers_that_went_through_a_data_frame(write):
+    assert read_network(write(tab3(row("1.0", "2.0", taxa=("9606.0", 9606))))).nodes == ("1", "2")
+    with pytest.raises(InputError, match=r"found 3\.32E\+02"):
+        read_network(write(tab3(row("3.32E+02", 2))))
+
+
 def test_a_missing_id_is_no_protein(write):
     network = read_network(write(MIXED), id_type="systematic")
     assert network.nodes == ("Dmel_CG1", "Dmel_CG2", "Dmel_CG3")

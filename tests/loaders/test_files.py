@@ -100,6 +100,19 @@ def test_limits(write, monkeypatch, module, limit, content, message):
         read_network(write(content))
 
 
+@pytest.mark.parametrize(
+    ("content", "read", "options", "message"),
+    [
+        (b"\x1f", read_similarity, {}, "no hits"),
+        (b"one\ntwo", read_network, {"format": "string", "header": True}, "expected 3 columns"),
+        (zipped("a b")[:-6] + b"\xff\0\0\0\0\0", read_network, {}, "damaged"),
+    ],
+)
+def test_what_fuzzing_found(write, content, read, options, message):
+    with pytest.raises(InputError, match=message):
+        read(write(content), **options)
+
+
 WORDS = [
     "a",
     "b",

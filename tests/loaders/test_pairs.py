@@ -62,6 +62,10 @@ def test_the_networks_tell_a_first_pair_from_a_header(write):
     assert matching.pairs == [("bait", "prey"), ("a", "x")]
 
 
+def test_a_header_gives_the_order_of_the_networks(write):
+    assert read_matching(write("protein2 protein1 ; a b"), *networks("ab", "ab")).pairs == [("b", "a")]
+
+
 def test_a_table_without_rows_is_an_empty_alignment(write):
     assert len(read_matching(write("protein1\tprotein2\tconfidence\n"), *networks())) == 0
 
