@@ -17,7 +17,7 @@ from evaluation.function import SPECIFIC_TERM, Functions
 from evaluation.topology import components, conserved_links
 from ppialign.matching import Matching
 
-MIN_DENSITY = 0.15  # keeps two triangles that share only a bridge apart, and a path of five together
+MIN_DENSITY = 0.2  # keeps two triangles that share only a bridge apart, and a path of four together
 MIN_PAIRS = 3  # two pairs are one interaction, not a module
 MAX_SWEEPS = 40  # what still moves by then goes back and forth
 SETTLED_SHARE = 0.002  # on large graphs the last few moves cost more than all others and change little
@@ -43,7 +43,7 @@ class Module:
 
 
 def find_modules(matching: Matching, seed: int = 0) -> list[Module]:
-    """The modules, largest first. An interaction weighs as much as the less confident of its two pairs."""
+    """The modules, those with most interactions first. An interaction weighs as much as its less confident pair."""
     order = np.argsort(np.argsort(name_order(matching.network1))[matching.nodes1])
     links = np.argsort(order)[conserved_links(matching)]
     confidence = np.ones(len(order)) if matching.confidence is None else matching.confidence[order]
@@ -60,7 +60,7 @@ def find_modules(matching: Matching, seed: int = 0) -> list[Module]:
     rated = matching.confidence is not None
     return [
         Module(order[members[k]], int(inside[k]), float(confidence[members[k]].mean()) if rated else None)
-        for k in np.lexsort((-inside, -sizes))
+        for k in np.lexsort((-sizes, -inside))
         if sizes[k] >= MIN_PAIRS
     ]
 

@@ -18,7 +18,7 @@ from ppialign.matching import Matching
 from ppialign.network import Network
 from ppialign.progress import Progress, silent
 
-ROUNDS = 20  # every edge is offered this many swaps; the overlap with real interactomes has levelled off by then
+ROUNDS = 10  # swaps offered to each edge; the overlap with a real interactome levels off after half as many
 
 
 @dataclass(frozen=True)

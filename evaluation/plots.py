@@ -18,7 +18,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse.csgraph import reverse_cuthill_mckee
+from scipy.sparse.csgraph import depth_first_order
 
 from evaluation.arrays import readable, xml_safe
 from evaluation.modules import Module, find_modules
@@ -134,12 +134,15 @@ def plot_module(result: Evaluation, module: Module, ax: Axes | None = None, *, l
 
     conserved = sparse.csr_array(sparse.csr_array.multiply(*wiring(module.pairs)))
     kept = np.argsort(-conserved.sum(axis=1), kind="stable")[:DRAWN_PAIRS]
-    pairs = module.pairs[kept[reverse_cuthill_mckee(conserved[kept][:, kept].sorted_indices(), True)]]
+    walk = depth_first_order(conserved.sorted_indices(), kept[0], return_predecessors=False)  # keeps lines short
+    pairs = module.pairs[walk[np.isin(walk, kept)]]
     points = _ring(len(pairs))
     first, second = (np.triu(matrix.toarray() > 0) for matrix in wiring(pairs))
     strokes = (first & second, INK, 0.9), (first & ~second, SPECIES[0], 0.5), (second & ~first, SPECIES[1], 0.5)
+    fade = np.clip(30 / np.count_nonzero(first | second), 0.22, 0.7)  # or a dense module would be a black disc
     for drawn, colour, width in strokes[::-1]:
-        ax.add_collection(LineCollection(list(points[np.argwhere(drawn)]), colors=colour, linewidths=width, alpha=0.6))
+        lines = list(points[np.argwhere(drawn)])
+        ax.add_collection(LineCollection(lines, colors=colour, linewidths=width, alpha=fade if colour == INK else 0.6))
     shades = np.ones(len(pairs)) if matching.confidence is None else matching.confidence[pairs]
     fills = 1 - shades[:, None] * (1 - np.array(matplotlib.colors.to_rgb(ACCENT)))
     ax.scatter(points[:, 0], points[:, 1], 70, fills, edgecolors=ACCENT, linewidths=1, zorder=3)

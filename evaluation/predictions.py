@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
-from evaluation.arrays import entries, name_order, readable, row_sizes
+from evaluation.arrays import name_order, readable, row_sizes
 from evaluation.function import join_annotations
 from evaluation.modules import find_modules
 from evaluation.sequence import Hits
@@ -19,8 +20,8 @@ from ppialign.matching import Matching
 from ppialign.network import Network
 from ppialign.similarity import score_matrix
 
-NEIGHBOURS_AT_ONCE = 4_000_000  # bounds the memory for counting shared neighbours, whatever the hubs
-HALF_SUPPORT = 3  # the number of shared neighbours at which an interaction gets half of its pairs' trust
+BLOCK_ENTRIES = 4_000_000  # bounds the memory for counting neighbours, whatever the hubs
+HALF_SUPPORT = 3  # support from neighbours is worth half of its most at about this many
 LEAST_TRUST = 0.05  # a pair without a hit still ranks by its other evidence
 
 
@@ -73,9 +74,7 @@ def predict_terms(
         source, target = view.network1, view.network2
         settled = functions.implied[side] + functions.excluded[side]
         pair, term = (functions.stated[1 - side][view.nodes1] > settled[view.nodes2]).nonzero()
-        nearby = target.adjacency[view.nodes2] @ functions.implied[side]
-        nearby.sort_indices()
-        support = entries(nearby, pair, term).astype(np.intp)
+        support = _neighbours_with(target, functions.implied[side], view.nodes2[pair], term)
         score = (trust[pair] * (support + 1) / (support + 1 + HALF_SUPPORT)).round(6)
         rank = np.argsort(name_order(target))[view.nodes2]
         best = np.lexsort((term, rank[pair], functions.uses[term], -score))[:top]
@@ -139,9 +138,25 @@ def _trust(alignment: Matching, similarity: Any) -> NDArray[np.float64]:
 
 
 def _shared_neighbours(network: Network, a: NDArray[np.intp], b: NDArray[np.intp]) -> NDArray[np.intp]:
-    work = np.cumsum(network.degrees[a] + network.degrees[b])
-    blocks = np.split(np.arange(len(a)), np.flatnonzero(np.diff(work // NEIGHBOURS_AT_ONCE)))
+    blocks = _blocks(np.cumsum(network.degrees[a] + network.degrees[b]))
     return np.concatenate([row_sizes(network.adjacency[a[k]].multiply(network.adjacency[b[k]])) for k in blocks])
+
+
+def _neighbours_with(
+    network: Network, terms: sparse.csr_array, nodes: NDArray[np.intp], wanted: NDArray[np.intp]
+) -> NDArray[np.intp]:
+    """For each node, how many of its neighbours have the wanted term. Equal nodes should stand together."""
+    terms, counts = terms.astype(np.float32), []
+    work = np.cumsum(np.diff(nodes, prepend=-1) != 0) * terms.shape[1]
+    for block in _blocks(work):
+        distinct, row = np.unique(nodes[block], return_inverse=True)
+        counts.append((network.adjacency[distinct] @ terms).toarray()[row, wanted[block]])
+    return np.concatenate(counts).astype(np.intp)
+
+
+def _blocks(work: NDArray[np.intp]) -> list[NDArray[np.intp]]:
+    """Cut the positions into runs of about equal size, given the running total of their work."""
+    return np.split(np.arange(len(work)), np.flatnonzero(np.diff(work // BLOCK_ENTRIES)) + 1)
 
 
 def _ids(network: Network, nodes: NDArray[np.intp]) -> NDArray[np.object_]:

@@ -25,6 +25,23 @@ from ppialign.network import Network
 from ppialign.output import FilePath, open_output
 
 _LIBRARIES = "numpy", "scipy", "numba", "matplotlib"
+_SPECIES = {
+    taxon: name
+    for name, taxa in {
+        "A. thaliana": "3702",
+        "B. subtilis": "224308",
+        "C. elegans": "6239",
+        "D. melanogaster": "7227",
+        "D. rerio": "7955",
+        "E. coli": "83333 316407 511145",
+        "H. sapiens": "9606",
+        "M. musculus": "10090",
+        "R. norvegicus": "10116",
+        "S. cerevisiae": "4932 559292",
+        "S. pombe": "4896 284812",
+    }.items()
+    for taxon in taxa.split()
+}
 
 
 def write_report(results: Evaluation | Sequence[Evaluation], path: FilePath, *, command: str | None = None) -> None:
@@ -61,13 +78,12 @@ def write_report(results: Evaluation | Sequence[Evaluation], path: FilePath, *, 
 
 
 def _titles(networks: Sequence[Network]) -> list[str]:
-    """The networks' file names without their endings, if that tells them apart."""
-    endings = r"(\.protein\..*|(\.[A-Za-z]\w*){1,3})$"
-    titles = [re.sub(endings, "", Path(network.origin.path or "").name) for network in networks]
-    usable = len(set(titles)) == 2 and all(
-        title and Path(network.origin.path or "").is_file() for title, network in zip(titles, networks, strict=True)
-    )
-    return titles if usable else ["network 1", "network 2"]
+    """The species, or else the files' names without their endings: the first that tells the networks apart."""
+    taxa = [network.origin.details.get("taxon") for network in networks]
+    paths = [Path(network.origin.path or "") for network in networks]
+    species = [_SPECIES.get(str(taxon), f"taxon {taxon}") for taxon in taxa if taxon]
+    stems = [re.sub(r"(?<=.)(\.[A-Za-z]\w*){1,2}$", "", path.name) for path in paths if path.is_file()]
+    return next(titles for titles in (species, stems, ["network 1", "network 2"]) if len(set(titles)) == 2)
 
 
 def _score_groups(results: Sequence[Evaluation]) -> list[tuple[str, list[Any]]]:
@@ -92,7 +108,9 @@ def _inline(name: str, plot: plots.Plot, size: tuple[float, float]) -> Markup:
 def _module(result: Evaluation, module: Module, rank: int) -> dict[str, Any]:
     drawing = _inline(f"module{rank}", partial(plots.plot_module, result, module, legend=False), (5.2, 3.3))
     term = module.shared_term(result.matching, result.scorer.functions)
-    return {"rank": rank, "size": len(module.pairs), "facts": module, "term": term, "drawing": drawing}
+    hits = result.scorer.hits
+    with_hit = int(np.count_nonzero(hits.bit_scores(result.matching)[module.pairs])) if hits else None
+    return {"rank": rank, "facts": module, "term": term, "with_hit": with_hit, "drawing": drawing}
 
 
 def _pair_columns(result: Evaluation, modules: Sequence[Module]) -> dict[str, list[Any]]:

@@ -37,7 +37,7 @@ METRICS = {
 """The scores that are shown beside their baselines."""
 
 BASELINES = {"sequence": "Sequence alone", "random": "Random"}
-CONFIDENT = 0.9  # the level at which pairs were checked to be nearly always right
+CONFIDENT = 0.9  # the level from which the views count a pair as confident
 _PARTIAL_ONLY = "s3_aligned", "nc_precision"  # for a whole alignment they add little to S3 and NC
 
 
@@ -123,4 +123,7 @@ def as_results(results: Evaluation | Sequence[Evaluation]) -> Sequence[Evaluatio
 def compared(results: Sequence[Evaluation]) -> list[tuple[str, Scores]]:
     """The label and scores of each alignment, and then of the first one's baselines."""
     own = [(result.name if len(results) > 1 else "Alignment", result.scores) for result in results]
-    return own + [(BASELINES[name], scores) for name, scores in results[0].baselines.items()]
+    for baseline, scores in results[0].baselines.items():
+        counts = {name: round(value or 0) for name, value in scores.items() if isinstance(results[0][name], int)}
+        own.append((BASELINES[baseline], scores | counts))  # a mean count is shown as a count
+    return own

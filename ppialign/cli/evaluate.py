@@ -82,14 +82,16 @@ def command(
         documents = [{"alignment": result.name, **result.as_dict()} for result in results]
         write_json(json_path, documents[0] if len(results) == 1 else {"alignments": documents})
 
-    lines = [line for result in results for line in (*[result.name][: len(results) - 1], *result.summary().split("\n"))]
+    lines = []
+    for result in results:
+        lines += ["", result.name] if len(results) > 1 else []
+        lines += result.summary().split("\n")
     output_is_free = not any(is_standard_output(path) for path in outputs if path)
     if not output and output_is_free and sys.stdout.isatty():  # the table is too wide to read there
         messages.close()
         click.echo("\n".join(map(printable, lines)))
         return
-    for line in lines:
-        messages.say(line)
+    messages.say(*lines)
     if output or output_is_free:
         _write_scores(results, output or "-")
 
@@ -105,11 +107,9 @@ def read_inputs(
     import data_loaders
 
     first, second = read_networks(paths, reader)
-    for line in (*describe(first), *describe(second)):
-        messages.say(line)
+    messages.say(*describe(first), *describe(second))
     scorer = assessment.scorer(first, second, data_loaders.read_similarity(similarity) if similarity else None, seed)
-    for line in describe_inputs(scorer):
-        messages.say(line)
+    messages.say(*describe_inputs(scorer))
     return scorer
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import shlex
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
@@ -82,7 +81,9 @@ class Assessment:
         if self.graphml:
             evaluation.write_graphml(results[0].matching, self.graphml)
         if self.report:
-            evaluation.write_report(results, self.report, command=shlex.join(["ppialign", *sys.argv[1:]]))
+            context = click.get_current_context()
+            command = shlex.join(["ppialign", str(context.info_name), *context.meta["arguments"]])
+            evaluation.write_report(results, self.report, command=command)
         if self.figures:
             evaluation.write_figures(results, self.figures)
 

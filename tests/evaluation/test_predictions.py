@@ -94,6 +94,17 @@ def test_the_order_of_rows_changes_no_table(species):
     assert tables(1) == tables(-1)
 
 
+def test_the_block_size_changes_no_table(result, species, monkeypatch):
+    def tables():
+        return predict_interactions(result.matching).to_csv(), predict_terms(
+            result.matching, species.annotations
+        ).to_csv()
+
+    whole = tables()
+    monkeypatch.setattr("evaluation.predictions.BLOCK_ENTRIES", 100)
+    assert tables() == whole
+
+
 def test_no_pairs_give_empty_tables_and_plain_pairs_a_remedy(networks):
     nothing = as_matching({}, *networks)
     terms = {"a": [1]}, {"w": [1]}
