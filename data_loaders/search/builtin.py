@@ -40,7 +40,8 @@ def search(
     progress: Progress,
 ) -> sparse.coo_array:
     """The bit scores between two lists of sequences, taken from proteomes of `residues` in all."""
-    if sequences[0] > sequences[1]:  # seeds are not quite symmetric, and the order of the files must have no effect
+    # The second side's index stays in memory, so it is the smaller. The order of the files then has no effect either.
+    if (residues[0], sequences[0]) < (residues[1], sequences[1]):
         return search(sequences[::-1], residues[::-1], max_hits, evalue, threads, progress).T
     (pieces1, owner1), (pieces2, owner2) = map(_masked_pieces, sequences)
     with workers(threads) as pool:

@@ -2,4 +2,4 @@
 
 ENGINES = "auto", "builtin", "diamond"
 MAX_HITS = 50  # DIAMOND's 25 cuts off large families, among whose members topology is meant to choose
-EVALUE = 1e-5  # about one chance hit for every few proteomes
+EVALUE = 1e-5  # unrelated proteomes of 20,000 proteins are then expected to share less than one hit
