@@ -1,13 +1,15 @@
 """The workflow's table of species. Paths in it are relative to the table.
 
-species       network       sequences      annotations   min_score
-Baker's yeast 4932.links.gz 4932.fa.gz     sgd.gaf.gz    700
+species,network,sequences,annotations,min_score
+Baker's yeast,4932.links.txt.gz,4932.fa.gz,sgd.gaf.gz,700
 """
 
 from __future__ import annotations
 
 import re
+import unicodedata
 from dataclasses import dataclass
+from difflib import get_close_matches
 from itertools import combinations
 from pathlib import Path
 
@@ -18,8 +20,8 @@ from data_loaders.tables import Table, open_table
 REQUIRED = "species", "network", "sequences"
 FILES = "network", "sequences", "annotations", "id_map", "info"
 READER_OPTIONS = "format", "member", "taxon", "min_score", "id_type", "id_map", "info"
-COLUMNS = *REQUIRED, "annotations", *READER_OPTIONS, "notes"
-MAX_SPECIES = 300  # 45,000 pairs, about as many jobs as Snakemake can plan
+COLUMNS = *REQUIRED, "annotations", *READER_OPTIONS
+MAX_SPECIES = 300  # 45,000 pairs; a longer table is more likely the wrong file
 FOLDER_LETTERS = 30  # two names then fit a file system's 255 bytes in any script
 
 
@@ -69,14 +71,18 @@ def _check_header(table: Table, header: list[str]) -> None:
     if not set(REQUIRED) <= set(header):
         raise table.error(f"no header with the columns {', '.join(REQUIRED)}; put it in the first line")
     for name in filter(None, header):
-        if name not in COLUMNS or header.count(name) > 1:
-            raise table.error(f"the column {name!r} is unknown or repeated; choose from {', '.join(COLUMNS)}")
+        # Other columns are the user's own, but a misspelt one must not be ignored.
+        if (meant := get_close_matches(name, COLUMNS, 1, 0.8)) and (name not in COLUMNS or header.count(name) > 1):
+            raise table.error(f"the column {name!r} is misspelt or repeated; keep one column named {meant[0]}")
 
 
 def _checked_row(table: Table, line: int, header: list[str], cells: list[str], folder: Path) -> dict[str, str]:
-    row = {name: cell for name, cell in zip(header, cells, strict=False) if name and cell}
+    row = {name: cell for name, cell in zip(header, cells, strict=False) if name in COLUMNS and cell}
     if len(cells) > len(header) or "species" not in row or "network" not in row:
         raise table.error("expected a species, a network and no more cells than the header has; use tabs", line)
+    row["species"] = unicodedata.normalize("NFC", re.sub(r"[\s\0-\x1f]+", " ", row["species"]))
+    if "min_score" in row:
+        row["min_score"] = row["min_score"].replace(",", ".")
     for name in FILES:
         if name in row:
             row[name] = str(folder / Path(row[name]).expanduser())

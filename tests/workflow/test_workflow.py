@@ -86,13 +86,13 @@ def test_an_interrupted_run_resumes(tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        "species\tnetwork\tsequences\ttaxon\nE. coli\ta b.tsv\t\t562\nFly\tc.tsv\tc.faa\n",
-        "\ufeffTitle\r\n\r\nTaxon;Species;Network;Sequences\r\n562;E. coli;a b.tsv;\r\n;Fly;c.tsv;c.faa\r\n;;;\r\n",
+        "species\tnetwork\tsequences\tmin_score\nE. coli\ta b.tsv\t\t0.7\nFly\tc.tsv\tc.faa\n",
+        "\ufeffTitle\r\n\r\nMin score;Species;Network;Sequences;Note\r\n0,7;E. coli;a b.tsv\r\n;Fly;c.tsv;c.faa;x\r\n",
     ],
 )
 def test_species_table(read_pairs, tmp_path, text):
     ((folder, pair),) = read_pairs(text).items()
-    assert (folder, pair.reader_options, pair.both("sequences")) == ("e_coli--fly", ["--taxon1=562"], [])
+    assert (folder, pair.reader_options, pair.both("sequences")) == ("e_coli--fly", ["--min-score1=0.7"], [])
     assert pair.both("network") == [str(tmp_path / "a b.tsv"), str(tmp_path / "c.tsv")]
 
 
@@ -101,7 +101,7 @@ def test_species_table(read_pairs, tmp_path, text):
     [
         ("", "no header"),
         ("species,network,sequence\n", "no header"),
-        ("species,network,sequences,minscore\n", "'minscore' is unknown"),
+        ("species,network,sequences,minscore\n", "'minscore' is misspelt"),
         ("species,network,sequences\nfly,c.tsv\n", "fewer than two"),
         ("species,network,sequences\nfly,c.tsv\nFly!,c.tsv\n", "line 3: 'Fly!' is too like 'fly'"),
         ("species,network,sequences\nfly,c.tsv\nworm,,c.faa\n", "line 3: expected a species, a network"),
