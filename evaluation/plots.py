@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import io
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import matplotlib
 import numpy as np
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
@@ -34,6 +36,9 @@ EVIDENCE_COLOURS = {"anchor": "#7a5195", "sequence": ACCENT, "topology": "#9fcfc
 DRAWN_MODULES = 6
 DRAWN_PAIRS = 24  # more names than this do not fit around one module
 LONGEST_LABEL = 20
+
+_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "ppialign", "pdf.fonttype": 42}
+_RENDERING = threading.Lock()
 
 Plot = Callable[[Axes], object]
 Sized = tuple[str, Plot, tuple[float, float]]  # a name, a plot, and its size in inches
@@ -144,7 +149,7 @@ def plot_module(result: Evaluation, module: Module, ax: Axes | None = None, *, l
         lines = list(points[np.argwhere(drawn)])
         ax.add_collection(LineCollection(lines, colors=colour, linewidths=width, alpha=fade if colour == INK else 0.6))
     shades = np.ones(len(pairs)) if matching.confidence is None else matching.confidence[pairs]
-    fills = 1 - shades[:, None] * (1 - np.array(matplotlib.colors.to_rgb(ACCENT)))
+    fills = 1 - shades[:, None] * (1 - np.array(to_rgb(ACCENT)))
     ax.scatter(points[:, 0], points[:, 1], 70, fills, edgecolors=ACCENT, linewidths=1, zorder=3)
     for (network, nodes), colour, lift in zip(sides, SPECIES, (4.2, -4.2), strict=True):
         for (x, y), name in zip(points, readable(network, nodes[pairs]), strict=True):
@@ -190,8 +195,10 @@ def detail_plots(result: Evaluation) -> Iterator[Sized]:
 def render(plot: Plot, size: tuple[float, float], *kinds: str) -> dict[str, bytes]:
     """The plot in each file format, the same bytes every time, with text that stays editable."""
     undated: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
-    figure, files = Figure(size, layout="constrained"), {}
-    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "ppialign", "pdf.fonttype": 42}):
+    files = {}
+    # Matplotlib's settings are global, and a user's own could send names through TeX.
+    with _RENDERING, style.context(["default", _STYLE]):
+        figure = Figure(size, layout="constrained")
         plot(ax := figure.add_subplot())
         if not (ax.axison or ax.get_legend()):  # nothing to make room for, which halves the time
             figure.set_layout_engine(None)

@@ -85,7 +85,8 @@ class Evaluation(Mapping[str, Any]):
 
     def as_dict(self) -> dict[str, Any]:
         """Everything as JSON values, with the scores at the top level."""
-        details = {"baselines": self.baselines, "by_confidence": self.by_confidence, "joined": self.scorer.inputs}
+        joined = {**self.scorer.inputs, "skipped_pairs": len(self.matching.skipped)}
+        details = {"baselines": self.baselines, "by_confidence": self.by_confidence, "joined": joined}
         return self.scores | details | ({"null": self.null.as_dict()} if self.null else {})
 
     def as_row(self) -> dict[str, Any]:
