@@ -23,7 +23,7 @@ MAX_CELL = 256  # bytes in an id or a number; the longest real ids have about 60
 MAX_ROWS = 50_000_000  # rows that are kept; human STRING has 14 million before any cut-off
 MAX_IDS = 2_000_000  # a hundred proteomes
 
-_NEWLINE, _TAB, _SPACE = b"\n\t "
+_NEWLINE, _TAB, _SPACE, _QUOTE = b'\n\t "'
 _FOUR_ZEROS = int.from_bytes(b"0000")
 _SLOT_BITS = 19  # few of 100,000 ids share a slot
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # 2^64 / φ, the usual multiplier for hashing
@@ -134,6 +134,10 @@ class Block:
         cells = self.cells(column).tolist()
         with suppress(ValueError):
             return np.fromiter(map(float, cells), np.float64, len(cells))
+        text = b"\n".join(cells)
+        if b"." not in text and re.search(rb",(?:\d\d?|\d{4,})$", text, re.MULTILINE):  # plainly decimal commas
+            with suppress(ValueError):
+                return np.fromiter(map(float, text.replace(b",", b".").split(b"\n")), np.float64, len(cells))
         return self._local_numbers([cell.decode() for cell in cells])
 
     def _local_numbers(self, cells: list[str]) -> NDArray[np.float64]:
@@ -165,17 +169,27 @@ def read_blocks(table: Table, width: int, required: int | None = None) -> Iterat
     if width > MAX_WIDTH:
         raise table.error(f"more than the limit of {MAX_WIDTH} columns; write one pair of ids a line", table.first_line)
     for first_line, text in table.blocks():
-        block = _cut_regular(table, first_line, text, width)
-        yield block or _cut_by_row(table, first_line, text, width, required or width)
+        block = _cut_regular(table, text, width)
+        if block:
+            yield replace(block, lines=block.lines + first_line)
+            continue
+        # Comments and blank lines, as between the queries of BLAST, need not slow down the rows among them.
+        lines = text.split("\n")
+        kept = [k for k, line in enumerate(lines) if line and not line.startswith(table.comments)]
+        block = _cut_regular(table, "\n".join([*map(lines.__getitem__, kept), ""]), width) if kept else None
+        if block:
+            yield replace(block, lines=np.array(kept) + first_line)
+        elif kept:
+            yield _cut_by_row(table, first_line, text, width, required or width)
 
 
 def _encode(text: str) -> NDArray[np.uint8]:
     return np.frombuffer(text.encode() + b"~" * MAX_CELL, np.uint8)  # room for a window at the last cell
 
 
-def _cut_regular(table: Table, first_line: int, text: str, width: int) -> Block | None:
-    """Cut text in which every line has exactly `width` plain words. Gives None for anything else."""
-    if table.margin or not text.isascii() or any(mark in text for mark in ('"', *table.comments)):
+def _cut_regular(table: Table, text: str, width: int) -> Block | None:
+    """Cut text in which every line has exactly `width` words, bare or in quotes. Gives None for anything else."""
+    if table.margin or not text.isascii() or any(mark in text for mark in table.comments):
         return None
     if table.header_cells and table.header_cells[-1] in text:  # joined files repeat their header
         return None
@@ -200,7 +214,12 @@ def _cut_regular(table: Table, first_line: int, text: str, width: int) -> Block 
         between = between.reshape(len(line_ends), -1)
         if (between < ends[:, :-1]).any() or (between > starts[:, 1:]).any():
             return None
-    return Block(table, data, starts, ends, np.arange(first_line, first_line + len(line_ends)))
+    if '"' in text:
+        quoted = (data[starts] == _QUOTE) & (data[ends - 1] == _QUOTE) & (ends - starts > 2)
+        if 2 * quoted.sum() != text.count('"'):
+            return None
+        starts, ends = starts + quoted, ends - quoted
+    return Block(table, data, starts, ends, np.arange(len(line_ends)))
 
 
 def _cut_by_row(table: Table, first_line: int, text: str, width: int, required: int) -> Block:

@@ -43,8 +43,8 @@ class Protein(NamedTuple):
 def read_experiments(
     table: Table,
     options: ReadOptions,
-    rows: Iterable[tuple[Hashable, Hashable, Hashable, str]],
-    parse_protein: Callable[[Any], Protein],
+    rows: Iterable[tuple[Sequence[str], Sequence[str], Hashable, str]],
+    parse_protein: Callable[[Row], Protein],
     parse_assay: Callable[[Any], Assay],
 ) -> Network:
     """A row is the cells of one protein, of the other and of the assay, and its paper. Equal cells are parsed once."""
@@ -52,7 +52,7 @@ def read_experiments(
     assay_index: dict[Hashable, int] = defaultdict(count().__next__)
     paper_index: dict[str, int] = defaultdict(count().__next__)
     for first, second, assay, paper in rows:
-        edges.add(first, second)
+        edges.add("\n".join(first), "\n".join(second))  # one string is found faster than a tuple of them
         codes.append(assay_index[assay])
         codes.append(paper_index[paper])
     ends = np.array(edges.ends, np.int32).reshape(-1, 2)
@@ -73,8 +73,8 @@ def read_experiments(
         dropped[reason] += n * bool(reason)
     keep = np.array([not reason for reason in reasons], bool)[assay_of]
 
-    cells, seen = list(edges.index), np.unique(ends[keep])
-    proteins = [parse_protein(cells[k]) for k in seen.tolist()]
+    cells, seen = list(edges.index), np.flatnonzero(np.bincount(ends[keep].ravel()))
+    proteins = [parse_protein(cells[k].split("\n")) for k in seen.tolist()]
     names = sorted({protein.id for protein in proteins} | {""})
     position = dict(zip(names, count()))
     ends = np.array([position[protein.id] for protein in proteins], np.int64)[np.searchsorted(seen, ends[keep])]
@@ -83,7 +83,8 @@ def read_experiments(
     ends, paper_of = np.sort(ends[named], axis=1), paper_of[keep][named]
 
     _, pair_of = np.unique(ends[:, 0] * len(names) + ends[:, 1], return_inverse=True)
-    papers = np.bincount(np.unique(pair_of * len(paper_index) + paper_of) // max(len(paper_index), 1))[pair_of]
+    reports = np.unique(pair_of * len(paper_index) + paper_of, return_index=True)[1]
+    papers = np.bincount(pair_of[reports])[pair_of]
     enough = papers >= (options.min_publications or 1)
     dropped[f"fewer than {options.min_publications} publications"] = int((~enough).sum())
     details: dict[str, Any] = {

@@ -30,10 +30,11 @@ Member = str | Callable[[dict[str, str]], str] | None
 MAX_LINE = 16 << 20  # the longest real lines, ortholog groups, are a hundred times shorter
 MAX_BYTES = 32 << 30  # all of IntAct is under a third of this
 MAX_EXPANSION = 200  # real tables expand 5 to 30 times, bombs about 1,000 times
-SMALL_FILE = 32 << 20  # any expansion is harmless up to this size
+SMALL_FILE = 8 << 20  # any expansion is harmless up to this size
 MAX_MEMBERS = 1000  # that are looked into; BioGRID has about 90 organisms
 BLOCK = 1 << 20  # a block and the arrays made from it stay in the cache
 
+_SIP = 1 << 15  # bytes taken from the file at once
 _READ_ERRORS: tuple[Any, ...] = EOFError, OSError, zlib.error, isal_zlib.error, lzma.LZMAError, zipfile.BadZipFile
 _checksums: ContextVar[dict[str, tuple[str, int]] | None] = ContextVar("checksums", default=None)
 
@@ -58,7 +59,7 @@ def open_text(path: FilePath, member: Member = None) -> Iterator[TextIO]:
         with ExitStack() as stack:
             file = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))  # noqa: PTH123
             stored = _Stored(file, path)
-            buffered = io.BufferedReader(stored, 1 << 16)
+            buffered = _Unhurried(stored, _SIP)
             if buffered.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")):
                 content = stack.enter_context(_unzip(buffered, name, member))
             else:
@@ -91,16 +92,23 @@ class _Stored(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self.file.read(len(buffer))
+        data = self.file.read(wanted := min(len(buffer), _SIP))
         buffer[: len(data)] = data
         self.size += len(data)
         if self.size > MAX_BYTES:
             raise InputError(f"{self.path}: larger than the limit of {MAX_BYTES >> 30} GB; filter it first")
         if self.checksums is not None:
             self.hash.update(data)
-            if len(data) < len(buffer):
+            if len(data) < wanted:
                 self.checksums[self.path] = self.hash.hexdigest(), self.size
         return len(data)
+
+
+class _Unhurried(io.BufferedReader):
+    """Keeps a decompressor from reading far ahead, which would hide how much its input expands."""
+
+    def readinto(self, buffer: Any) -> int:
+        return self.readinto1(buffer)
 
 
 class _Limited(io.RawIOBase):
@@ -125,10 +133,14 @@ class _Limited(io.RawIOBase):
         if self.line_length > MAX_LINE:
             limit = f"longer than the limit of {MAX_LINE >> 20} MB"
             raise InputError(f"{self.name}, line {self.lines + 1}: {limit}; write one record a line")
-        if self.size > min(max(SMALL_FILE, MAX_EXPANSION * self.stored.size), MAX_BYTES):
-            limit = f"the limit of {MAX_EXPANSION} times its size or {MAX_BYTES >> 30} GB"
-            raise InputError(f"{self.name}: expands past {limit}; if it is genuine, decompress and filter it first")
+        _check_expansion(self.name, self.stored.size, self.size)
         return len(data)
+
+
+def _check_expansion(name: str, stored: int, size: int) -> None:
+    if size > min(max(SMALL_FILE, MAX_EXPANSION * stored), MAX_BYTES):
+        limit = f"the limit of {MAX_EXPANSION} times its size or {MAX_BYTES >> 30} GB"
+        raise InputError(f"{name}: expands past {limit}; if it is genuine, decompress and filter it first")
 
 
 @contextmanager
@@ -141,13 +153,15 @@ def _unzip(stream: IO[bytes], name: str, member: Member) -> Iterator[IO[bytes]]:
             names = [n for n in archive.namelist() if not n.endswith("/") and not n.startswith("__MACOSX/")]
             if "[Content_Types].xml" in names:
                 raise InputError(f"{name}: a spreadsheet or document, not text; save the sheet as CSV or TSV")
-            content = archive.open(_pick(archive, names, name, member))
+            entry = archive.getinfo(_pick(archive, names, name, member))
+            _check_expansion(name, entry.compress_size, entry.file_size)
+            content = archive.open(entry)
         except InputError:
             raise
         except (RuntimeError, ValueError, OverflowError):  # a password, a method that Python lacks, or a broken index
             raise InputError(f"{name}: an encrypted, unusual or damaged zip archive; unpack it first") from None
-        with content, xopen(content, "rb", threads=0) as inner:
-            yield inner
+        with content:
+            yield content
 
 
 def _pick(archive: zipfile.ZipFile, names: list[str], name: str, member: Member) -> str:

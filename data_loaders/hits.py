@@ -17,7 +17,7 @@ from data_loaders.columns import Ids, read_blocks
 from data_loaders.files import FilePath
 from data_loaders.headers import column_name, is_number, protein_columns, score_columns
 from data_loaders.tables import Table, open_table
-from ppialign.similarity import LARGEST_EVALUE, Similarity, are_evalues
+from ppialign.similarity import LARGEST_EVALUE, TINY_EVALUE, Similarity, are_evalues
 
 BLAST_WIDTH = 12
 SEARCH_SPACE = 2e9  # a protein of 400 residues against a proteome of 5 million: e-value = space / 2^bits
@@ -85,9 +85,13 @@ def _is_standard(row: list[str]) -> bool:
 
 def _holds_evalues(table: Table, column: int, values: NDArray[np.float64]) -> bool:
     name = table.header[column] if table.header and column < len(table.header) else ""
-    # IsoBase calls its bit scores e-values.
-    if are_evalues(values) or (_EVALUE.fullmatch(name) and np.median(values) <= 10 and values.max() <= LARGEST_EVALUE):
-        return True
+    if _EVALUE.fullmatch(name):  # which is also what IsoBase calls its bit scores
+        return are_evalues(values) or bool(np.median(values) <= 10 and values.max() <= LARGEST_EVALUE)
+    if are_evalues(values):
+        if not name:
+            return True
+        remedy = f"if they are, name the column evalue; if not, remove the scores below {TINY_EVALUE}"
+        raise table.error(f"the column {name} seems to hold e-values; {remedy}")
     # Zeros are the best e-values, but also the empty cells of a matrix of scores up to 1.
     telling = values if values.max() <= 0.1 else values[values > 0]
     if not name and values.max() <= 10 and (telling <= DOUBTFUL_SCORE).mean() >= 1 / 3:

@@ -110,6 +110,8 @@ class Table:
 
     def rows_of(self, first_line: int, text: str) -> Iterator[tuple[int, Row]]:
         for number, line in enumerate(text.split("\n"), first_line):
+            if not line or line.startswith(self.comments):
+                continue
             cells = self._without_margin(split(line, self.separator))
             is_comment = cells and cells[0].startswith(self.comments) and self._is_comment(line)
             if cells and cells != self.header_cells and not is_comment:

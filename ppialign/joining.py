@@ -38,7 +38,7 @@ def join(
     elif only_backward > CLEAR_MAJORITY * only_forward and CLEAR_MAJORITY * only_backward >= both and shared:
         turned = np.ones_like(forward)
     else:
-        turned = backward & ~forward & few_shared
+        turned = backward & ~forward & (few_shared or not both)
     return in1[np.where(turned, second, first)], in2[np.where(turned, first, second)]
 
 

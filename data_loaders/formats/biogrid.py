@@ -59,7 +59,7 @@ def read(table: Table, options: ReadOptions) -> Network:
     needed = 1 + max(*assay_columns, paper, *(max(pair) for pair in fields.values()))
     rows = ((first(row), second(row), assay(row), row[paper]) for row in full_rows(table, needed))
 
-    def parse_protein(cells: tuple[str, ...]) -> Protein:
+    def parse_protein(cells: list[str]) -> Protein:
         ids = {
             field: [v for v in cell.split("|") if v not in ("", "-")]
             for field, cell in zip(fields, cells, strict=False)

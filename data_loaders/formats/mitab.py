@@ -47,7 +47,7 @@ def read(table: Table, options: ReadOptions) -> Network:
             databases = row[0].partition(":")[0], row[1].partition(":")[0]
             assay = row[6], *row[9:12], databases, tuple(row[20:22]), "".join(row[NEGATIVE_COLUMN:][:1])
             paper = re.search(r"pubmed:\w+", row[8])
-            yield tuple(row[0:6:2]), tuple(row[1:6:2]), assay, paper[0] if paper else row[8]
+            yield row[0:6:2], row[1:6:2], assay, paper[0] if paper else row[8]
 
     return read_experiments(table, options, rows(), lambda cells: _parse_protein(cells, options.id_type), _parse_assay)
 
@@ -56,7 +56,7 @@ def _fields(cell: str) -> list[tuple[str, str, str]]:
     return [(db.strip('"').lower(), id_.strip('"'), text.strip('"')) for db, id_, text in _FIELD.findall(cell)]
 
 
-def _parse_protein(cells: tuple[str, ...], id_type: str | None) -> Protein:
+def _parse_protein(cells: list[str], id_type: str | None) -> Protein:
     own, others, names = map(_fields, cells)
     ids = [(_DATABASES.get(db, db), id_) for db, id_, text in own + others if text not in _NAME_TYPES]
     # BioGRID files a gene's symbol and then its systematic name under Entrez, without saying so.

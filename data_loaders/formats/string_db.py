@@ -228,6 +228,7 @@ def _check_complete(table: Table, network: Network, names: list[str], pairs: NDA
     listed, partner = (np.bincount(column, minlength=len(names)) for column in pairs.T)
     lacking = partner > listed
     twice = len(pairs) - network.n_edges
-    if twice >= MANY_EDGES and lacking.any() and (lacking & (listed > 0)).sum() <= 1:
+    mirrored = abs(partner[listed > 0].sum() - 2 * twice) <= partner.max()  # all edges among the listed proteins
+    if twice >= MANY_EDGES and mirrored and lacking.any() and (lacking & (listed > 0)).sum() <= 1:
         found = f"the file is truncated: the rows of {examples(names[k] for k in np.flatnonzero(lacking))} are missing"
         raise table.error(f"{found}; download it again, or pass --partial if you cut it yourself")

@@ -88,11 +88,12 @@ def test_a_missing_file_and_a_folder(tmp_path):
     [
         (files, "MAX_LINE", b"a b\n" + b"c" * 5000, "line 2: longer than the limit"),
         (files, "SMALL_FILE", gzip.compress(b"a b\n" * 10**6), "expands past the limit"),
+        (files, "SMALL_FILE", zipped(b"a b\n" * 10**6), "expands past the limit"),
         (files, "MAX_BYTES", TEXT, "larger than the limit"),
         (columns, "MAX_ROWS", TEXT, "limit of 500 rows"),
         (columns, "MAX_IDS", TEXT, "limit of 500 distinct ids"),
     ],
-    ids=["line", "bomb", "bytes", "rows", "ids"],
+    ids=["line", "gzip bomb", "zip bomb", "bytes", "rows", "ids"],
 )
 def test_limits(write, monkeypatch, module, limit, content, message):
     monkeypatch.setattr(module, limit, 500)

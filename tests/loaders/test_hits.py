@@ -44,6 +44,7 @@ def test_small_scores_are_scores(write):
         ("", "no hits"),
         ("a x 1e-5 ; b y 0.001", "cannot tell whether column 3 holds e-values or scores"),
         ("a x 0.0 ; b y 0.0 ; a y 0.01", "cannot tell whether column 3 holds e-values or scores"),
+        ("id1 id2 score ; a x 1e-80", "the column score seems to hold e-values"),
         ("a x 5 ; b y nan", "line 2: expected a finite score"),
         ("a x 5 ; b y -3", "line 2: expected a finite score"),
         ("a x high ; b y 3", "line 1: expected a finite score.*'high'"),
