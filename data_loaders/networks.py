@@ -9,9 +9,10 @@ from functools import partial
 from types import ModuleType
 from typing import Any
 
+from data_loaders.aliases import apply_id_map, mismatch
 from data_loaders.files import FilePath, open_text
 from data_loaders.formats import biogrid, edges, gml, graphml, leda, mitab, sif, string_db
-from data_loaders.id_maps import IdMap, apply_id_map, info_beside, mismatch, read_id_map
+from data_loaders.id_maps import IdMap, info_beside, read_id_map
 from data_loaders.options import ReadOptions, flag
 from data_loaders.tables import Table
 from data_loaders.taxa import member_of_taxon

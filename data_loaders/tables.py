@@ -68,6 +68,7 @@ class Table:
         rows = [self._without_margin(row) or [""] for row in rows]
 
         self.header_cells: Row | None = None
+        self.header_is_comment = False
         self.first_line = lines[0][0] if lines else 1
         position = self._find_header(rows, lines) if header is None else 0 if header and rows else None
         if position is not None:
@@ -174,7 +175,7 @@ class Table:
                 and is_header(cells, rows[start:])
                 and (names_proteins(cells) or "\t" in line or len(cells) > 9)
             ):
-                self.header_cells, self.first_line = cells, number + 1
+                self.header_cells, self.first_line, self.header_is_comment = cells, number + 1, True
                 return
 
     def _has_row_numbers(self) -> bool:

@@ -15,7 +15,7 @@ import numpy as np
 
 from data_loaders.building import Edges, build_network
 from data_loaders.columns import Ids, read_blocks
-from data_loaders.headers import MAX_WIDTH, is_numeric, like_ids, may_be_header, protein_columns, score_columns
+from data_loaders.headers import is_numeric, like_ids, may_be_header, protein_columns, score_columns
 from data_loaders.options import ReadOptions
 from data_loaders.tables import Table
 from ppialign.identifiers import examples
@@ -38,8 +38,9 @@ def read(table: Table, options: ReadOptions) -> Network:
     named = len(table.header or ())
     width = named if named > 2 else max(table.width, 2)
     columns = _number_columns(table, proteins, width)
-    # Without a header, a short row is more likely broken than a row with empty cells.
-    required = max(*proteins, columns.get("weight", 0)) + 1 if table.header else width
+    # Spaces cannot mark an empty cell, so a short row among them is broken.
+    is_spaced = not table.header and table.separator not in table.head
+    required = width if is_spaced else max(*proteins, columns.get("weight", 0)) + 1
     ids, ends = Ids(table), [np.empty((0, 2), np.int32)]
     values = {name: [np.empty(0)] for name in columns}
     for block in read_blocks(table, width, required):
@@ -48,7 +49,13 @@ def read(table: Table, options: ReadOptions) -> Network:
             values[name].append(block.scores(column) if name == "weight" else block.numbers(column))
     joined = {name: np.concatenate(parts) for name, parts in values.items()}
     names, pairs, header = ids.names, np.concatenate(ends), table.header_cells
-    if header and width == 2 and options.header is None and not {*header}.isdisjoint(names):
+    if (
+        header
+        and width == 2
+        and options.header is None
+        and not table.header_is_comment
+        and not {*header}.isdisjoint(names)
+    ):
         # ID1 and ID2 are genes as well as names of columns, which only a later row can show.
         names, pairs, header = names + header, np.vstack([pairs, [len(names), len(names) + 1]]), None
     attributes = {name: numbers for name, numbers in joined.items() if np.isfinite(numbers).all()}
@@ -60,7 +67,7 @@ def _number_columns(table: Table, proteins: tuple[int, int], width: int) -> dict
     """The position of each edge attribute."""
     header = table.header or []
     names = [*header, *(f"column{k + 1}" for k in range(len(header), width))]
-    others = [k for k in range(min(width, MAX_WIDTH)) if k not in proteins and names[k]]
+    others = [k for k in range(width) if k not in proteins and names[k]]
     numeric = [k for k in others if is_numeric(table.sample, k)][:MAX_ATTRIBUTES]
     if header:
         scores = [k for k in score_columns(header) if k in numeric and not re.search("e_?val", names[k])]

@@ -17,6 +17,7 @@ OPTIONS = {"min_score"}
 MAX_DEPTH = 100  # drawings nest a few lists
 
 _TOKEN = re.compile(r'"[^"]*"|[\[\]]|#.*|[^\s\[\]]+')
+_ENTITY = re.compile(r"&#?\w{1,8};")
 
 
 def recognise(table: Table) -> bool:
@@ -42,11 +43,7 @@ def read(table: Table, options: ReadOptions) -> Network:
             elif token in "[]":
                 raise table.error(f"a misplaced {token}; export one network as GML again", line)
             elif key:
-                stack[-1][1][key] = (
-                    re.sub(r"&#?\w{1,8};", lambda m: html.unescape(m[0]), token.strip('"'))
-                    if token[0] == '"'
-                    else token
-                )
+                stack[-1][1][key] = _ENTITY.sub(lambda entity: html.unescape(entity[0]), token.strip('"'))
             else:
                 key = token.lower()
                 continue

@@ -90,7 +90,8 @@ def reader_inputs(reader: Reader) -> list[str]:
 
 def read_networks(paths: Sequence[str], reader: Reader) -> list[Network]:
     """An option for all networks must apply to at least one of them, and an option for one network to that one."""
-    from data_loaders.id_maps import mismatch, read_id_map
+    from data_loaders.aliases import mismatch
+    from data_loaders.id_maps import read_id_map
     from data_loaders.networks import read_network
 
     id_maps = {path: read_id_map(path) for path in dict.fromkeys(reader_inputs(reader))}  # a pipe is read once

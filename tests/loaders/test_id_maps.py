@@ -54,6 +54,11 @@ def test_uniprot_mappings(write, text):
     assert names(read_network(write("P00001 P00002"), id_map=path), "11", "22") == ["P00001", "P00002"]
 
 
+def test_preferred_names_come_before_aliases(write):
+    info = write("#string_protein_id\tpreferred_name\n7.b\tACT1\n", "info")
+    assert names(read_network(write("7.a 7.b"), info=info, id_map=write(ALIASES, "map")), "ACT1") == ["7.b"]
+
+
 def test_maps_chain_and_never_rename_a_node(write):
     network = read_network(write("a b"), id_map=[write("a P1 ; a b", "one"), write("P1 G1", "two")])
     assert names(network, "G1", "b") == ["a", "b"]
