@@ -48,7 +48,7 @@ class Graph:
             self._weights.append(math.nan)
             return
         if not 0 <= weight < math.inf:
-            raise self.table.error(f"expected a finite weight of 0 or more, found {text}; correct the edge", line)
+            raise self.table.error(f"expected a finite weight of 0 or more, found {examples([text])}; correct it", line)
         self._weights.append(weight)
 
     def build(self, options: ReadOptions, ids_are_internal: bool = False) -> Network:

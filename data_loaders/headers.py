@@ -50,7 +50,8 @@ def protein_columns(header: Row | None) -> tuple[int, int]:
     }
     pairs = sorted(combinations(named, 2), key=lambda pair: stems[pair[0]] != stems[pair[1]])
     if not pairs:
-        return (1, 2) if header and len(header) > 2 and not header[0] else (0, 1)
+        has_index = header and len(header) > 2 and not header[0] and 2 not in score_columns(header)
+        return (1, 2) if has_index else (0, 1)
     first, second = pairs[0]
     return (second, first) if named[first].replace("2", "1") == named[second] != named[first] else (first, second)
 
@@ -72,7 +73,7 @@ def is_header(row: Row, below: Sequence[Row]) -> bool:
     unnamed = [str(k) for k in range(len(row))]  # as pandas numbers columns, with or without its index before them
     if row in (unnamed, ["", *unnamed[:-1]]):
         return bool(ids) and (not row[0] or not any(map(is_number, ids)))
-    if any(map(is_number, row[2:])):
+    if any(map(is_number, row[2:])) or not all(row[1:2]):  # the second is a row of units or of totals
         return False
     over_numbers = [
         k for k, cell in enumerate(row[:MAX_WIDTH]) if cell and not is_number(cell) and is_numeric(below, k)

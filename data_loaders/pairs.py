@@ -9,10 +9,11 @@ The header is optional. Of the other columns, only one that is named "confidence
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 
 from data_loaders.columns import check_size
 from data_loaders.files import FilePath
-from data_loaders.headers import Row, is_number, like_ids, protein_columns
+from data_loaders.headers import Row, is_number, is_numeric, like_ids, protein_columns
 from data_loaders.tables import Table, open_table
 from ppialign.identifiers import UNKNOWN, examples
 from ppialign.matching import ONE_TO_ONE, Matching, as_matching
@@ -44,6 +45,8 @@ def read_matching(path: FilePath, network1: Network, network2: Network, *, skip_
 
     first, second = protein_columns(header)
     column = table.column("confidence") if header else None
+    if column is not None and rows and not is_numeric(table.sample, column):  # some tools write "high" and "low"
+        column = None
     pairs, lines, confidence = [], [], []
     for line, row in rows:
         pair = [row[k] if k < len(row) else "" for k in (first, second)]
@@ -78,11 +81,8 @@ def _members(cell: str) -> Row:
 
 
 def _confidence(table: Table, line: int, cell: str) -> float:
-    """NaN for a cell without a number: some tools write "high" and "low"."""
-    try:
-        value = float(cell.replace(",", "."))
-    except ValueError:
-        return math.nan
-    if not 0 <= value < math.inf:
-        raise table.error(f"expected a confidence of 0 or more, found '{cell}'; correct or remove the row", line)
-    return value
+    """NaN for an empty cell."""
+    with suppress(ValueError):
+        if not cell or 0 <= (value := float(cell.replace(",", "."))) < math.inf:
+            return value if cell else math.nan
+    raise table.error(f"expected a confidence of 0 or more, found {examples([cell])}; correct or remove the row", line)

@@ -153,7 +153,8 @@ class Table:
             untabbed = tabs and "\t" not in lines[position][1].strip()
             fits = len(row) >= max(width - 1, 2) and (len(row) == width or not untabbed)
             above_header = bool(below) and len(below[0]) >= max(width, 2) and is_header(below[0], below[1:])
-            if fits and not (above_header and row != below[0]) and is_header(row, below):
+            outranked = above_header and row != below[0] and (names_proteins(below[0]) or not names_proteins(row))
+            if fits and not outranked and is_header(row, below):
                 return position
             ids = [cell for other in below[1:] for cell in other[:2]]
             if len(row) == width and not untabbed and (not above_header or like_ids(row[:2], ids)):

@@ -148,6 +148,7 @@ def test_a_doubtful_first_row_is_asked_about(write):
         ("from,to,weight ; a,b,0,5", "line 2: expected 3 columns, found 4"),
         ("Strong links\nab1\tab2\nab2\tab3\n", "line 1: cannot tell whether the first row"),
         ("from,to,weight ; ,,kg ; ,b,1 ; ,c,2", "line 2: column 1 is empty"),
+        ("from,to,weight ; ,,- ; a,b,1 ; b,c,2", "line 2: column 1 is empty"),
         ("a,b ; ,c ; d,e", "line 2: column 1 is empty"),
         ("a b 1 ; b c nan ; c d 1", "line 2: expected a finite score.*'nan'"),
         ("a b NA ; b c 1 ; c d 1", "line 1: expected a finite score.*'NA'"),

@@ -44,6 +44,7 @@ def test_forms(write, text):
         ("a x ; b c", "line 2: c is not in the second network"),
         ("a x ; b ; c z", "line 2: expected two ids"),
         ("p1 q1 ; p2 q2", r"no pair joins.*\(p1, p2\) and \(q1, q2\).*\(a, b, c\)"),
+        ("protein1 protein2 confidence ; a x 1 ; b y 0.5 ; c z x", "line 4: expected a confidence"),
         ("protein1 protein2 confidence ; a x nan", "line 2: expected a confidence"),
     ],
 )
