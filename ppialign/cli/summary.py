@@ -45,6 +45,8 @@ def describe_hits(hits: Similarity | None, shares: Shares | None) -> list[str]:
     if hits is None or shares is None:
         return ["No similarity was given, so 0% of the proteins have a hit and topology alone decides"]
     lines = []
+    if hits.details.get("values") == "e-values":
+        lines.append(f"{hits.path}: read as e-values, and turned into approximate bit scores")
     if "engine" in hits.details:
         first, second = hits.details["sequence_share"]
         engine = f"{hits.details['engine']} {hits.details['engine_version']}"

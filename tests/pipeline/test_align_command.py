@@ -138,6 +138,11 @@ def test_the_log_is_plain_lines_and_gives_the_share_with_a_hit(cli, species):
     assert "\r" not in log
 
 
+def test_the_log_says_when_hits_are_read_as_evalues(cli, species):
+    Path("hits").write_text("a00 b00 1e-50\na01 b01 2e-30\n")
+    assert "read as e-values" in cli("align", *species[:2], "--similarity", "hits").stderr
+
+
 def test_demo(cli):
     result = cli("demo", "--proteins", 200)
     summary = json.loads(Path("ppialign-demo/summary.json").read_text())
