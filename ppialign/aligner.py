@@ -1,24 +1,40 @@
-"""Align two networks."""
+"""Align two networks: from names to arrays, through the solver, and back."""
 
 from __future__ import annotations
 
+from collections.abc import Collection
+from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
+from ppialign.affinities import node_affinities, sequence_matching
 from ppialign.alignment import Alignment
+from ppialign.confidence import credibility
 from ppialign.conservation import conservation, conserved_edges
-from ppialign.kergm.annealing import Chain
-from ppialign.kergm.frank_wolfe import Relaxation, Stage
-from ppialign.kergm.problem import Graph, Problem
-from ppialign.kergm.rounding import assign, complete, largest_entries
-from ppialign.kergm.support import Support
-from ppialign.matching import Matching, as_matching
+from ppialign.errors import InputError
+from ppialign.kergm import refinement
+from ppialign.kergm.consensus import shared_frequency
+from ppialign.kergm.frank_wolfe import MATRICES
+from ppialign.kergm.problem import Columns, Problem, as_matrix, matched_values
+from ppialign.kergm.rounding import complete
+from ppialign.kergm.run import Run, Solution, StageReport
+from ppialign.kergm.strategies import solve_by_hits, solve_by_topology
+from ppialign.layout import Layout
+from ppialign.matching import as_matching
+from ppialign.memory import require_memory
 from ppialign.network import as_network
 from ppialign.progress import Progress, silent
 from ppialign.similarity import score_matrix
 from ppialign.threads import workers
+
+EFFORTS = {"low": 0.25, "normal": 1.0, "high": 8.0}  # factors on the number of moves
+FEW_HITS = 0.1  # if a smaller share of the rows has a hit, topology has to lead
+FEW_PAIRS = 25e6  # and may, if all pairs take no more than 300 MB
+LARGEST_ODDS = 100.0  # of sequence against topology; float32 would lose the edges beyond
 
 
 def align(
@@ -38,43 +54,115 @@ def align(
     threads: int | None = None,
     progress: Progress = silent,
 ) -> Alignment:
+    """Pair every protein of the smaller network with its own protein of the larger one.
+
+    Args:
+        network1, network2: each a `Network`, a NetworkX graph or a SciPy sparse matrix.
+        similarity: a `Similarity`, triples (protein, protein, bit score), or a sparse matrix of scores.
+        anchors: pairs that are known, and stay fixed.
+        sequence_weight: from 0, topology alone, to 1, sequence alone. Its odds multiply the node affinities.
+        objective: "s3" counts edges that only the larger network has against a matching; "ec" does not.
+        effort: "low", "normal" or "high".
+        refine: whether annealed swaps improve the rounded matching.
+        seed: the same input and seed give the same result, whatever the order of rows or the number of threads.
+        threads: at most this many; by default, one for each core that the process may use.
+        progress: called with a task's name, the steps done and the steps in all.
+    """
+    _check_choice("objective", objective, ("s3", "ec"))
+    _check_choice("effort", effort, EFFORTS)
+    if not 0 <= sequence_weight <= 1:
+        raise InputError(f"sequence_weight must be from 0 to 1, found {sequence_weight}")
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"seed must be a whole number from 0, found {seed!r}")
     network1, network2 = as_network(network1), as_network(network2)
-    shape = network1.n_nodes, network2.n_nodes
-    scores = sparse.csr_array(shape) if similarity is None else score_matrix(similarity, network1, network2)
-    fixed = as_matching(() if anchors is None else anchors, network1, network2)
-    affinity = scores * (5 / max(scores.max(), 1e-9))
-    affinity += sparse.csr_array((np.full(len(fixed), 1000.0), (fixed.nodes1, fixed.nodes2)), shape=shape)
-    step = -1 if shape[0] > shape[1] else 1
-    graphs = [Graph.from_edges(network.n_nodes, network.edges) for network in (network1, network2)][::step]
-    problem = Problem(*graphs, sparse.csr_array(affinity.T) if step < 0 else affinity)
-    support = Support.all_pairs(problem.shape) if similarity is None else Support.candidates(problem.affinity)
+    rng = np.random.default_rng(seed)
+    layout = Layout(network1, network2, rng)
+    scores = sparse.csr_array(layout.shape)
+    if similarity is not None:
+        scores = layout.matrix(score_matrix(similarity, network1, network2))
+    fixed = layout.image(as_matching(() if anchors is None else anchors, network1, network2))
+    problem = Problem(layout.rows.graph(), layout.columns.graph(), sparse.csr_array(layout.shape, dtype=np.float32))
+
+    hits = _without_anchored(scores, fixed)
+    if hits.nnz and sequence_weight:
+        odds = min(sequence_weight / max(1 - sequence_weight, 1e-9), LARGEST_ODDS)
+        problem = replace(problem, affinity=node_affinities(hits, problem) * np.float32(odds))
     with workers(threads) as pool:
-        relaxation = Relaxation(problem, support, pool)
-        for beta in np.geomspace(0.3, 5, 40):
-            relaxation.run(Stage(2 / beta, sinkhorn_rounds=10))
-        start = complete(assign(largest_entries(support, relaxation.x, pool)), problem.shape[1])
-    rows = np.arange(len(start))
-    chain = Chain(problem, start, np.zeros(len(start), bool), np.random.default_rng(seed))
-    samples = []
-    for temperature in [*np.geomspace(0.6, 0.15, 40), *[0.15] * 20] if refine else [0]:
-        chain.sweep(temperature)
-        samples.append(chain.image)
-    confidence = (np.array(samples[-20:]) == chain.image).mean(0)
-    order = np.argsort(-confidence, kind="stable")
-    final = Matching(network1, network2, *(rows[order], chain.image[order])[::step])
-    bits = scores[final.nodes1, final.nodes2]
+        run = Run(pool, rng, EFFORTS[effort], refine, objective == "s3", progress)
+        solution = _solve(problem, hits, fixed, sequence_weight, run)
+
+    confidence = shared_frequency(
+        replace(problem, affinity=problem.affinity + as_matrix(fixed, layout.shape[1])),
+        solution.likelihood,
+        solution.image,
+    )
+    if solution.mode == "sequence":
+        confidence *= credibility(problem, scores, solution.image, fixed >= 0)
+    return _describe(layout, solution, scores, fixed >= 0, confidence, tuple(run.stages))
+
+
+def _check_choice(name: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(choices)}; found {value!r}")
+
+
+def _without_anchored(scores: sparse.csr_array, fixed: Columns) -> sparse.csr_array:
+    """The hits between proteins that no anchor has taken."""
+    open_columns = np.bincount(fixed[fixed >= 0], minlength=scores.shape[1]) == 0
+    hits = sparse.csr_array(sparse.diags_array(1.0 * (fixed < 0)) @ scores @ sparse.diags_array(1.0 * open_columns))
+    hits.eliminate_zeros()
+    return hits.sorted_indices()
+
+
+def _solve(problem: Problem, hits: sparse.csr_array, fixed: Columns, sequence_weight: float, run: Run) -> Solution:
+    n_rows, n_columns = problem.shape
+    if hits.nnz and sequence_weight == 1:
+        paired = np.maximum(sequence_matching(hits), fixed)
+        image = complete(paired, n_columns)
+        run.stages.append(StageReport("assignment", 0.0))
+        return Solution("sequence", image, image, as_matrix(paired, n_columns))
+    seeds = np.count_nonzero(np.diff(problem.affinity.indptr)) + np.count_nonzero(fixed >= 0)
+    if problem.affinity.nnz and (seeds >= FEW_HITS * n_rows or n_rows * n_columns > FEW_PAIRS):
+        # The less sequence counts, the closer the refinement comes to the hot search for conserved edges.
+        hot = np.interp(sequence_weight, (0, 0.25), (refinement.HOT, refinement.WARM))
+        return solve_by_hits(problem, fixed, run, float(hot))
+    require_memory(
+        4.0 * MATRICES * n_rows * n_columns,
+        f"aligning {n_rows:,} with {n_columns:,} proteins by topology alone",
+        "give similarity or sequences, or shrink the networks with a higher score cut-off",
+    )
+    return solve_by_topology(problem, fixed, run)
+
+
+def _describe(
+    layout: Layout,
+    solution: Solution,
+    scores: sparse.csr_array,
+    anchored: NDArray[np.bool_],
+    confidence: NDArray[np.float64],
+    stages: tuple[StageReport, ...],
+) -> Alignment:
+    """Add each pair's evidence, and sort by confidence and then by name."""
+    pairs = layout.matching(solution.image)
+    network1, bits = pairs.network1, matched_values(scores, solution.image)
+    confidence = np.where(anchored, 1.0, confidence.astype(np.float64).round(4))
+    conserved = np.bincount(network1.edges[conserved_edges(pairs)].ravel(), minlength=network1.n_nodes)[pairs.nodes1]
+    # Of the partners that no sample had, the best hit comes first.
+    ranking = solution.likelihood + scores * (1e-6 / scores.data.max(initial=1e-300))
+    order = np.array(sorted(range(len(pairs)), key=[network1.names[node] for node in pairs.nodes1].__getitem__))
+    order = order[np.argsort(-confidence[order], kind="stable")]
     return Alignment(
         network1,
-        network2,
-        final.nodes1,
-        final.nodes2,
+        pairs.network2,
+        pairs.nodes1[order],
+        pairs.nodes2[order],
         confidence=confidence[order],
-        evidence=np.where(np.isin(final.nodes1, fixed.nodes1), "anchor", np.where(bits > 0, "sequence", "topology")),
-        bit_score=bits,
-        conserved=np.bincount(network1.edges[conserved_edges(final)].ravel(), minlength=shape[0])[final.nodes1],
-        runner_up=np.full(len(final), -1),
-        mode="correspondence" if similarity is None else "sequence",
-        stages=(),
-        before_refinement=conservation(Matching(network1, network2, *(rows, start)[::step])),
-        after_refinement=conservation(final),
+        evidence=np.where(anchored, "anchor", np.where(bits > 0, "sequence", "topology"))[order],
+        bit_score=bits[order],
+        conserved=conserved[order],
+        runner_up=layout.runners_up(ranking, solution.image)[order],
+        mode=solution.mode,
+        stages=stages,
+        before_refinement=conservation(layout.matching(solution.rounded)),
+        after_refinement=conservation(pairs),
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,14 +11,8 @@ from numpy.typing import NDArray
 from ppialign.conservation import Conservation
 from ppialign.matching import Matching
 
-
-@dataclass(frozen=True)
-class StageReport:
-    """One part of a run. `objective` holds the value after each step, in the stage's own unit."""
-
-    name: str
-    seconds: float
-    objective: tuple[float, ...] = ()
+if TYPE_CHECKING:
+    from ppialign.kergm.run import StageReport
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -29,7 +24,7 @@ class Alignment(Matching):
     bit_score: NDArray[np.float64]  # 0 without a hit
     conserved: NDArray[np.intp]  # interactions of the pair that the alignment conserves
     runner_up: NDArray[np.intp]  # the next most likely node of network2 for the node of network1, or -1
-    mode: str  # "sequence", "correspondence", "conservation" or "paper"
+    mode: str  # "sequence", "correspondence", "conservation", "relaxation" or "paper"
     stages: tuple[StageReport, ...]
     before_refinement: Conservation  # both describe the whole alignment, also after `confident`
     after_refinement: Conservation

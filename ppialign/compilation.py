@@ -36,6 +36,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Sums may be reordered, so that they vectorise. Infinities and NaN keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
 _OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy", "no_cfunc_wrapper": True}
+_LEAN = {"_nrt": False, "forceinline": True, "fastmath": False}
 
 if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from a thread that it does not have
     os.register_at_fork(
@@ -45,9 +46,17 @@ if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from a 
     )
 
 
-def kernel(function: Function) -> Function:
+def lean_kernel(function: Function) -> Function:
+    """A kernel for short, scattered loops. It may not allocate, and callers inline it.
+
+    It counts no references to arrays and keeps sums in order, because vector gathers would only slow it down.
+    """
+    return kernel(function, lean=True)
+
+
+def kernel(function: Function, lean: bool = False) -> Function:
     """Compile on first use, release the GIL, and cache the machine code."""
-    compiled: Any = numba.njit(**_OPTIONS)(function)
+    compiled: Any = numba.njit(**_OPTIONS | (_LEAN if lean else {}))(function)
     if not function.__closure__:
         with suppress(OSError, KeyError, AttributeError):  # a function without a source file stays uncached
             compiled._cache = _KernelCache(function)

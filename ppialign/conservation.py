@@ -39,7 +39,9 @@ def conserved_edges(matching: Matching) -> NDArray[np.bool_]:
     a, b = partner[matching.network1.edges].T
     wanted = np.minimum(a, b) * size + np.maximum(a, b)  # negative, so never found, if an end has no partner
     present = np.append(matching.network2.edges.astype(np.int64) @ [size, 1], size * size)
-    return present[np.searchsorted(present, wanted)] == wanted
+    order, found = np.argsort(wanted), np.empty(len(wanted), np.bool_)  # sorted keys are found in cache
+    found[order] = present[np.searchsorted(present, wanted[order])] == wanted[order]
+    return found
 
 
 def conservation(matching: Matching) -> Conservation:

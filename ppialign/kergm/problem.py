@@ -15,6 +15,7 @@ from scipy import sparse
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.uint32]  # unsigned, so that compiled loops skip the test for negative indices
+Csr = tuple[Indices, Indices, Floats]  # a sparse matrix's row starts, columns and values
 Columns = NDArray[np.intp]  # a matching: the column of each row, or -1
 
 
@@ -77,17 +78,49 @@ class Problem:
 
     rows: Graph
     columns: Graph
-    affinity: sparse.csr_array  # w, with sorted indices
+    affinity: sparse.csr_array  # w ≥ 0, with sorted indices
 
     @property
     def shape(self) -> tuple[int, int]:
         return self.rows.size, self.columns.size
+
+    def conserved(self, image: Columns) -> sparse.csr_array:
+        """The edges of `rows` that a matching conserves."""
+        matching = as_matrix(image, self.columns.size)
+        moved = matching @ self.columns.matrix() @ matching.T
+        return sparse.csr_array(self.rows.matrix().multiply(moved))
+
+    def aligned_degrees(self, image: Columns) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """For each row and for its column, the neighbours that are matched. Both are 0 for an unmatched row."""
+        matched = (image >= 0).astype(np.float64)
+        used = np.bincount(image[image >= 0], minlength=self.columns.size).astype(np.float64)
+        return matched * (self.rows.matrix() @ matched), matched * (self.columns.matrix() @ used)[image]
 
 
 def row_of_entries(matrix: sparse.csr_array) -> NDArray[np.intp]:
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
-def csr_arrays(matrix: sparse.csr_array) -> tuple[Indices, Indices, Floats]:
+def with_values(pattern: sparse.csr_array, values: NDArray[np.floating]) -> sparse.csr_array:
+    return sparse.csr_array((values, pattern.indices, pattern.indptr), shape=pattern.shape)
+
+
+def row_maxima(matrix: sparse.csr_array) -> NDArray[np.float64]:
+    return matrix.max(axis=1).toarray().ravel()
+
+
+def as_matrix(image: Columns, n_columns: int) -> sparse.csr_array:
+    """A matching as a matrix of zeros and ones."""
+    rows = np.flatnonzero(image >= 0)
+    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, image[rows])), shape=(len(image), n_columns))
+
+
+def matched_values(matrix: sparse.csr_array, image: Columns) -> NDArray[np.float64]:
+    """Each row's entry in its matched column, or 0."""
+    rows = row_of_entries(matrix)
+    return np.bincount(rows, matrix.data * (matrix.indices == image[rows]), len(image)).astype(np.float64)
+
+
+def csr_arrays(matrix: sparse.csr_array) -> Csr:
     """A matrix in the types that kernels are compiled for."""
     return matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32), matrix.data.astype(np.float32)

@@ -8,13 +8,11 @@ from scipy import sparse
 
 from ppialign.compilation import kernel
 from ppialign.kergm.lanes import LANES, add_scaled, transpose
-from ppialign.kergm.problem import Floats, Indices, Problem, csr_arrays
+from ppialign.kergm.problem import Csr, Floats, Indices, Problem, csr_arrays
 from ppialign.kergm.support import Support
 from ppialign.threads import Workers
 
 BLOCK_OPERATIONS = 20_000_000  # a few milliseconds of work for one thread
-
-Csr = tuple[Indices, Indices, Floats]
 
 
 class Product:

@@ -10,29 +10,37 @@ and the exponentials taken again, before they can overflow.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ppialign.compilation import kernel
+from ppialign.kergm.fast_math import exp, ordered
 from ppialign.kergm.problem import Floats, Indices
 from ppialign.kergm.support import Support
 from ppialign.threads import Workers
 
 LOWEST_EXPONENT = -50.0  # times the smallest factor this is still a normal float32; subnormal ones are slow
 FACTOR_RANGE = 15.0  # factors stay within exp(±this), so entries raised to the lowest exponent stay negligible
+OVERSHOOT = 0.6  # correcting columns by this share too much saves a third of the rounds
+LARGEST_OVERSHOOT = 0.3  # overshooting is only stable near the solution
 
 Doubles = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class Direction:
-    """What the line search needs to know about Y."""
+class Sums:
+    """What the line search needs to know about a soft matching X."""
 
     slack: Doubles  # of the rows, then of the columns
-    entropy: float  # Σ Y log Y, without the slack
-    gradient_dot: float  # <G, Y>
-    error: float  # mean distance of a column's sum from 1
+    excess: Doubles  # each column's sum less 1, which is 0 once Sinkhorn has converged
+    x_log_x: float  # Σ X log X, without the slack
+    gradient_dot: float  # <G, X>
+
+    @cached_property
+    def with_slack(self) -> float:
+        return self.x_log_x + float((self.slack * np.log(self.slack + 1e-300)).sum())
 
 
 class Sinkhorn:
@@ -42,7 +50,7 @@ class Sinkhorn:
         self.support, self.workers = support, workers
         self.prices = np.zeros(support.shape[1])  # λ·g, which changes little when λ does
 
-    def __call__(self, gradient: Floats, entropy: float, out: Floats, rounds: int, tolerance: float) -> Direction:
+    def __call__(self, gradient: Floats, entropy: float, out: Floats, rounds: int, tolerance: float) -> Sums:
         support, workers = self.support, self.workers
         n_rows, n_columns = support.shape
         potentials = self.prices / entropy
@@ -59,18 +67,20 @@ class Sinkhorn:
             sums = np.sum(support.map(workers, _balance, out, factors, row_slack, row_factors), 0, np.float64) * factors
             column_slack = self._column_slack(potentials + shifts)
             totals = sums + column_slack
-            error = float(np.abs(totals - 1).mean())
-            if error <= tolerance or not remaining:
+            correction = np.log(totals + 1e-30)
+            if np.abs(totals - 1).mean() <= tolerance or not remaining:
                 break
-            shifts -= np.log(totals + 1e-30)
+            shifts -= correction
+            if remaining < rounds - 1:
+                shifts -= np.clip(OVERSHOOT * correction, -LARGEST_OVERSHOOT, LARGEST_OVERSHOOT)
         gradient_dot = sum(support.map(workers, _scale, out, factors, row_factors, gradient))
         potentials += shifts
         row_potentials += np.log(row_factors)
         slack = np.concatenate([row_slack * row_factors, column_slack])
         # Σ Y log Y needs no logarithms, because log Y is the exponent.
         y_log_y = -gradient_dot / entropy + (row_potentials * (1 - slack[:n_rows])).sum() + (potentials * sums).sum()
-        self.prices = (potentials - np.log(totals + 1e-30)) * entropy
-        return Direction(slack, float(y_log_y), gradient_dot, error)
+        self.prices = (potentials - correction) * entropy
+        return Sums(slack, totals - 1, float(y_log_y), gradient_dot)
 
     def _column_slack(self, potentials: Doubles) -> Doubles:
         if self.support.partial:
@@ -84,24 +94,6 @@ def _column(columns: Indices | None, start: int, offset: int) -> int:
     if columns is None:
         return offset
     return columns[np.uint64(start + offset)]
-
-
-@kernel
-def _exp(exponent: np.float32) -> np.float32:
-    """exp for exponents up to 0, to 2e-7. The library's exp would stop a loop from vectorising."""
-    exponent = max(exponent, np.float32(LOWEST_EXPONENT))
-    twos = np.floor(exponent * np.float32(1.442695041) + np.float32(0.5))
-    rest = exponent - twos * np.float32(0.6931471806)
-    series = np.float32(1 / 120) + rest * np.float32(1 / 720)
-    series = np.float32(1 / 6) + rest * (np.float32(1 / 24) + rest * series)
-    series = np.float32(1) + rest * (np.float32(1) + rest * (np.float32(1 / 2) + rest * series))
-    return series * np.int32((np.int32(twos) + 127) << 23).view(np.float32)
-
-
-@kernel
-def _ordered(bits: np.int32) -> np.int32:
-    """Map a float's bits to an integer of the same rank, and back. An integer maximum vectorises."""
-    return np.int32(bits ^ ((bits >> 31) & 0x7FFFFFFF))
 
 
 @kernel
@@ -122,14 +114,14 @@ def _exponentiate(
     for i in range(first, end):
         start = starts[i]
         source, row = gradient[start : starts[i + 1]], out[start : starts[i + 1]]
-        highest = _ordered(np.float32(slack_exponent).view(np.int32))
+        highest = ordered(np.float32(slack_exponent).view(np.int32))
         for k in range(len(row)):
             exponent = np.float32(scale * source[k] + potentials[_column(columns, start, k)])
             row[k] = exponent
-            highest = max(highest, _ordered(exponent.view(np.int32)))
-        peak = np.int32(_ordered(highest)).view(np.float32)
+            highest = max(highest, ordered(exponent.view(np.int32)))
+        peak = np.int32(ordered(highest)).view(np.float32)
         for k in range(len(row)):
-            row[k] = _exp(row[k] - peak)
+            row[k] = exp(max(row[k] - peak, np.float32(LOWEST_EXPONENT)))
         row_potentials[i] = -peak
         row_slack[i] = np.exp(slack_exponent - peak)
 

@@ -1,175 +1,214 @@
 """The annealer's inner loop: move a row to another column, swapping with the row that is there.
 
-A visit weighs every column that would conserve one of the row's edges or has an affinity to it, and draws one with
-probability `∝ exp(gain / T)` by the Gumbel-max trick. The noise is drawn first, so most swaps fall to a bound on the
-other row's gain without a look at its edges.
+The Metropolis threshold is drawn first, so that most proposals fall to a bound without a look at any edge.
 """
 
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ppialign.compilation import kernel
-from ppialign.kergm.problem import Floats, Indices
+from ppialign.compilation import lean_kernel
+from ppialign.kergm.problem import Csr, Floats, Indices
 
 Pattern = tuple[Indices, Indices]  # a graph's starts and neighbours
-Csr = tuple[Indices, Indices, Floats]
 
-# image: each row's column. owner: each column's row. One past the last row or column stands for "none".
+# image: each row's column. owner: each column's row, or the number of rows if it is free.
 # conserved, affinity: what each row gains where it is. covered: each column's neighbours that have an owner.
 State = tuple[Indices, Indices, Floats, Floats, Indices]
 
+THRESHOLDS = 4096  # quantiles of T·log(uniform), which a move draws from
+u64 = np.uint64
 
-@kernel
-def _edge_kernel(features1: Floats | None, entry1: int, features2: Floats | None, entry2: int) -> np.float32:
-    if features1 is None or features2 is None:
-        return np.float32(1)
+
+@lean_kernel
+def _find(starts: Indices, indices: Indices, row: int, column: int) -> int:
+    """The entry of a sparse matrix at this row and column, or -1."""
+    low, size = u64(starts[row]), u64(starts[row + 1] - starts[row])
+    if size == 0:
+        return -1
+    while size > 1:
+        half = size >> u64(1)
+        low += half if indices[low + half] <= column else u64(0)
+        size -= half
+    return np.int64(low) if indices[low] == column else -1
+
+
+@lean_kernel
+def _bit(bits: Indices, a: int, b: int) -> int:
+    return np.int64((bits[a, np.uint32(b >> 5)] >> (b & 31)) & 1)
+
+
+@lean_kernel
+def _edge_value(
+    features1: Floats | None,
+    entry: int,
+    graph2: Pattern,
+    features2: Floats | None,
+    bits: Indices,
+    fold: np.uint32,
+    a: int,
+    b: int,
+) -> np.float32:
+    """The kernel between an edge of the rows and the pair (a, b), which is 0 unless that is an edge."""
+    if features1 is None and fold >= len(bits):
+        return np.float32(_bit(bits, a, b))
+    found = _find(graph2[0], graph2[1], a, b) if _bit(bits, a, b & fold) else -1
+    if features1 is None or features2 is None or found < 0:
+        return np.float32(found >= 0)
     total = np.float32(0)
     for d in range(features1.shape[1]):
-        total += features1[entry1, d] * features2[entry2, d]
+        total += features1[entry, d] * features2[u64(found), d]
     return total
 
 
-@kernel
-def _affinity(affinities: Csr, i: int, a: int) -> np.float32:
-    starts, columns, values = affinities
-    low, high = np.int64(starts[i]), np.int64(starts[i + 1])
-    while low < high:
-        middle = (low + high) >> 1
-        if columns[middle] == a:
-            return values[middle]
-        if columns[middle] < a:
-            low = middle + 1
-        else:
-            high = middle
-    return np.float32(0)
-
-
-@kernel
-def place(
-    rows: Indices,
-    targets: Indices,
+@lean_kernel
+def _conserves(
+    i: int,
+    a: int,
     graph1: Pattern,
     features1: Floats | None,
     graph2: Pattern,
     features2: Floats | None,
-    affinities: Csr,
-    state: State,
-    marks: Indices,
+    bits: Indices,
+    fold: np.uint32,
+    image: Indices,
+) -> np.float32:
+    """What row i gains from its edges on column a."""
+    starts, neighbours = graph1
+    total = np.float32(0)
+    for entry in range(starts[i], starts[i + 1]):
+        total += _edge_value(features1, entry, graph2, features2, bits, fold, a, image[neighbours[entry]])
+    return total
+
+
+@lean_kernel
+def count_conserved(
+    graph1: Pattern,
+    features1: Floats | None,
+    graph2: Pattern,
+    features2: Floats | None,
+    bits: Indices,
+    fold: np.uint32,
+    image: Indices,
+    out: Floats,
 ) -> None:
-    """Put rows without a column on their targets, and take rows with one off it. `marks` is all zero, and stays so."""
-    (starts1, neighbours1), (starts2, neighbours2) = graph1, graph2
-    image, owner, conserved, affinity, covered = state
-    no_row, no_column = len(starts1) - 1, len(starts2) - 1
-    for step in range(len(rows)):
-        i, a = rows[step], targets[step]
-        if i == no_row:
-            continue
-        sign = 1 if image[i] == no_column else -1
-        for entry in range(starts2[a], starts2[a + 1]):
-            marks[neighbours2[entry]] = entry + 1
-            covered[neighbours2[entry]] += sign
-        total = np.float32(0)
-        for entry in range(starts1[i], starts1[i + 1]):
-            k = neighbours1[entry]
-            if marks[image[k]]:
-                value = _edge_kernel(features1, entry, features2, marks[image[k]] - 1)
-                conserved[k] += sign * value
-                total += value
-        for entry in range(starts2[a], starts2[a + 1]):
-            marks[neighbours2[entry]] = 0
-        image[i], owner[a] = (np.int64(a), np.int64(i)) if sign > 0 else (no_column, no_row)
-        conserved[i], affinity[i] = total, _affinity(affinities, i, a)
+    for i in range(len(image)):
+        out[i] = _conserves(np.uint32(i), image[i], graph1, features1, graph2, features2, bits, fold, image)
 
 
-@kernel
-def visit(
-    rows: Indices,
-    draws: Indices,
-    noise: Floats,
-    temperature: np.float32,
+@lean_kernel
+def _affinity(affinities: Csr, i: int, a: int) -> np.float32:
+    found = _find(affinities[0], affinities[1], i, a)
+    return affinities[2][found] if found >= 0 else np.float32(0)
+
+
+@lean_kernel
+def _draw(seed: np.uint64) -> np.uint64:
+    """Knuth's linear congruential generator. Only its high bits are used."""
+    return seed * u64(6364136223846793005) + u64(1442695040888963407)
+
+
+@lean_kernel
+def _below(count: int, seed: np.uint64) -> np.uint32:
+    return np.uint32((u64(count) * (seed >> u64(32))) >> u64(32))
+
+
+@lean_kernel
+def _propose(i: int, seed: np.uint64, graph1: Pattern, graph2: Pattern, affinities: Csr, image: Indices) -> np.uint32:
+    """A column for row i: a hit half the time, else nearly always one that would conserve an edge."""
+    (starts1, neighbours1), (starts2, neighbours2), (hit_starts, hit_columns, _) = graph1, graph2, affinities
+    kind = (seed >> u64(28)) & u64(15)
+    if kind >= 8 and hit_starts[i] < hit_starts[i + 1]:
+        return hit_columns[hit_starts[i] + _below(hit_starts[i + 1] - hit_starts[i], seed)]
+    if kind and starts1[i] < starts1[i + 1]:
+        b = image[neighbours1[starts1[i] + _below(starts1[i + 1] - starts1[i], seed)]]
+        if starts2[b] < starts2[b + 1]:
+            a = neighbours2[starts2[b] + _below(starts2[b + 1] - starts2[b], _draw(seed))]
+            return b if a == image[i] else a  # the edge is conserved already, and would be with its ends swapped
+    return _below(len(starts2) - 1, _draw(seed))
+
+
+@lean_kernel
+def swap(
+    moves: int,
+    seed: np.uint64,
+    thresholds: Floats,
     penalty: np.float32,
+    movable: Indices,
     graph1: Pattern,
     features1: Floats | None,
     graph2: Pattern,
     features2: Floats | None,
+    bits: Indices,
+    fold: np.uint32,
     affinities: Csr,
     limits: Floats,
     largest_kernel: np.float32,
     state: State,
 ) -> None:
-    """Visit each of `rows`, maximising `affinities + conserved − penalty · induced`.
+    """Make Metropolis moves on `affinities + conserved − penalty·induced`.
 
-    `limits[j]` holds the most that row j can gain from edges and from affinity; −inf keeps it where it is.
-    `draws` has a random number for each visit, and `noise` is a table of Gumbel numbers whose length is a power of 2.
+    `limits[i]` holds the most that row i can gain from edges, and from affinity; −inf keeps it where it is.
     """
     (starts1, neighbours1), (starts2, neighbours2) = graph1, graph2
-    hit_starts, hit_columns, hit_values = affinities
     image, owner, conserved, affinity, covered = state
-    no_row, n_columns = len(starts1) - 1, len(starts2) - 1
-    gains = np.zeros(n_columns, np.float32)
-    candidates = np.empty(n_columns + 1, np.uint32)
-    listed = np.zeros(n_columns, np.uint8)
-    marks = np.zeros(n_columns + 1, np.uint32)  # for the neighbours of the row's column: that edge's entry + 1
-    movers, places = np.empty(4, np.uint32), np.empty(4, np.uint32)
-    wrap = np.uint32(len(noise) - 1)
+    for _ in range(moves):
+        seed = _draw(seed)
+        i, needed = movable[_below(len(movable), seed)], thresholds[(seed >> u64(20)) & u64(THRESHOLDS - 1)]
+        seed = _draw(seed)
+        home, a = image[i], _propose(i, seed, graph1, graph2, affinities, image)
+        seed = _draw(seed)
+        j = owner[a]
+        if j == i:
+            continue
+        swaps = j < len(image)
 
-    for step in range(len(rows)):
-        i, draw = rows[step], draws[step]
-        home = image[i]
-        for entry in range(starts2[home], starts2[home + 1]):
-            marks[neighbours2[entry]] = entry + 1
+        # `needed` becomes what the two rows' edges must gain in their new places.
+        affinity_i, affinity_j = _affinity(affinities, i, a), np.float32(0)
+        needed += conserved[i] + affinity[i] - affinity_i
+        limit_i, limit_j = min(limits[i, 0], largest_kernel * np.float32(covered[a])), np.float32(0)
+        if swaps:
+            needed += conserved[j] + affinity[j]
+            limit_j = min(limits[j, 0], largest_kernel * np.float32(covered[home]))
+            if limit_i + limit_j + limits[j, 1] < needed:
+                continue
+            affinity_j = _affinity(affinities, j, home)
+            needed -= affinity_j
+        else:
+            adjacent = _edge_value(None, 0, graph2, None, bits, fold, a, home)
+            needed += penalty * (np.float32(covered[a]) - adjacent - np.float32(covered[home]))
+        if limit_i + limit_j < needed:
+            continue
 
-        # One column at random, so that a row with nothing to gain still moves.
-        candidates[0] = (np.int64(draw >> 1) * n_columns) >> 31
-        listed[candidates[0]], count = 1, np.uint64(1)
-        for entry in range(hit_starts[i], hit_starts[i + 1]):
-            a = candidates[count] = hit_columns[entry]
-            gains[a] = hit_values[entry]
-            count += np.uint64(listed[a] == 0)
-            listed[a] = 1
-        for entry1 in range(starts1[i], starts1[i + 1]):
-            b = image[neighbours1[entry1]]
-            for entry2 in range(starts2[b], starts2[b + 1]):
-                a = candidates[count] = neighbours2[entry2]
-                gains[a] += _edge_kernel(features1, entry1, features2, entry2)
-                count += np.uint64(listed[a] == 0)
-                listed[a] = 1
-            if marks[b]:  # swapping the ends of a conserved edge keeps it, though both rows count it as lost
-                candidates[count] = b
-                gains[b] += np.float32(2) * _edge_kernel(features1, entry1, features2, marks[b] - 1)
-                count += np.uint64(listed[b] == 0)
-                listed[b] = 1
+        if swaps:
+            image[j] = home
+        conserved_i, conserved_j = (
+            _conserves(i, a, graph1, features1, graph2, features2, bits, fold, image),
+            np.float32(0),
+        )
+        if swaps and conserved_i + limit_j >= needed:
+            image[i] = a
+            conserved_j = _conserves(j, home, graph1, features1, graph2, features2, bits, fold, image)
+        elif swaps:
+            needed = np.float32(np.inf)
+        if conserved_i + conserved_j < needed:
+            image[i] = home
+            if swaps:
+                image[j] = a
+            continue
 
-        best, choice = conserved[i] + affinity[i] + temperature * noise[draw & wrap], home
-        reach = np.float32(covered[home])
-        for position in range(count):
-            a = candidates[position]
-            j = owner[a]
-            gain = gains[a] + temperature * noise[np.uint32(draw + np.uint32(position) + 1) & wrap]
-            gains[a], listed[a] = 0, 0
-            if j == no_row:
-                gain -= penalty * (np.float32(covered[a]) - np.float32(marks[a] != 0) - reach)
-            else:
-                gain -= conserved[j] + affinity[j]
-                edge_limit = min(limits[j, 0], reach * largest_kernel)
-                if gain + edge_limit + limits[j, 1] <= best or j == i:
-                    continue
-                if limits[j, 1] > 0:
-                    gain += _affinity(affinities, j, home)
-                    if gain + edge_limit <= best:
-                        continue
-                for entry in range(starts1[j], starts1[j + 1]):
-                    mark = marks[image[neighbours1[entry]]]
-                    if mark:
-                        gain += _edge_kernel(features1, entry, features2, mark - 1)
-            if gain > best:
-                best, choice = gain, a
-
-        for entry in range(starts2[home], starts2[home + 1]):
-            marks[neighbours2[entry]] = 0
-        if choice != home:
-            movers[0], movers[1], movers[2], movers[3] = i, owner[choice], i, owner[choice]
-            places[0], places[1], places[2], places[3] = home, choice, choice, home
-            place(movers, places, graph1, features1, graph2, features2, affinities, state, marks)
+        image[i], owner[a], owner[home] = a, i, j
+        for row, old, new in ((i, home, a), (j, a, home)):
+            if row < len(image):
+                for entry in range(starts1[row], starts1[row + 1]):
+                    k = neighbours1[entry]
+                    gained = _edge_value(features1, entry, graph2, features2, bits, fold, new, image[k])
+                    conserved[k] += gained - _edge_value(features1, entry, graph2, features2, bits, fold, old, image[k])
+        conserved[i], affinity[i] = conserved_i, affinity_i
+        if swaps:
+            conserved[j], affinity[j] = conserved_j, affinity_j
+        else:
+            for entry in range(starts2[a], starts2[a + 1]):
+                covered[neighbours2[entry]] += 1
+            for entry in range(starts2[home], starts2[home + 1]):
+                covered[neighbours2[entry]] -= 1

@@ -1,0 +1,81 @@
+"""The default ways from a problem to a solution: by topology on all pairs, or by hits on sparse support."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from ppialign.kergm import refinement
+from ppialign.kergm.annealing import Chain, Landscape, Schedule
+from ppialign.kergm.frank_wolfe import Relaxation
+from ppialign.kergm.paths import cooling_path, damp_hubs, hit_path
+from ppialign.kergm.problem import Columns, Problem, as_matrix, matched_values
+from ppialign.kergm.rounding import assign, complete
+from ppialign.kergm.run import Run, Solution
+from ppialign.kergm.support import Support
+
+ANCHOR_AFFINITY = 200.0  # edges, on top of twice the degree: decisive even at the highest entropy
+HOLDING_AFFINITY = 3.0  # edges; refinement would trade such pairs for edges that hubs conserve by chance
+
+CORRESPONDENCE_PENALTY = 0.1  # an unconserved edge says a tenth as much against a pair as a conserved one says for it
+CLEAR_LEAD = 1.1  # over a chain from a random start; unrelated networks stay under 1.07
+CLEAR_AGREEMENT = 0.2  # with that chain; unrelated networks stay under 0.08
+
+
+def solve_by_topology(problem: Problem, anchors: Columns, run: Run) -> Solution:
+    """Relax on all pairs, find out whether that met a true correspondence, and refine accordingly."""
+    held = anchors >= 0
+    relaxation = Relaxation(damp_hubs(_anchored(problem, anchors)), Support.all_pairs(problem.shape), run.workers)
+    run.relax("relaxation", relaxation, cooling_path(relaxation, np.flatnonzero(~held), run.patience))
+    soft = relaxation.largest_entries()
+    del relaxation
+    rounded = complete(_round(soft, anchors), problem.shape[1])
+    if not run.refine:
+        return Solution("relaxation", rounded, rounded, soft)
+
+    landscape, penalty = Landscape(problem, held), run.penalty(high=CORRESPONDENCE_PENALTY)
+    probes = run.chains(landscape, [rounded, landscape.scramble(rounded, run.rng)])
+    run.anneal("probe", probes, Schedule(refinement.WARM, refinement.COLD, refinement.moves(run, landscape), penalty))
+    leader = max(probes, key=lambda chain: chain.value(penalty[1]))
+    if _corresponds(*probes):
+        starts = [leader.image] * refinement.SAMPLING_CHAINS
+        return Solution("correspondence", rounded, *refinement.settle(run, landscape, starts, penalty))
+    return Solution("conservation", rounded, *refinement.search(run, landscape, leader))
+
+
+def solve_by_hits(problem: Problem, anchors: Columns, run: Run, hot: float = refinement.WARM) -> Solution:
+    """Let topology choose among the hits, hold the strong ones, and place the other rows around them."""
+    anchored = _anchored(problem, anchors)
+    relaxation = Relaxation(damp_hubs(anchored), Support.candidates(anchored.affinity), run.workers)
+    run.relax("relaxation", relaxation, hit_path(run.patience))
+    soft = relaxation.largest_entries()
+    paired = _round(soft, anchors)
+    rounded = complete(paired, problem.shape[1])
+    if not run.refine:
+        return Solution("sequence", rounded, rounded, soft)
+
+    held = matched_values(anchored.affinity, paired) >= HOLDING_AFFINITY
+    image, sampled = refinement.settle(run, Landscape(problem, held), [rounded] * 2, run.penalty(), hot)
+    likelihood = sparse.diags_array(held * 1.0) @ soft + sparse.diags_array(~held * 1.0) @ sampled
+    return Solution("sequence", rounded, image, sparse.csr_array(likelihood))
+
+
+def _corresponds(relaxed: Chain, blind: Chain) -> bool:
+    """A true correspondence is far better than what annealing finds blindly, unless that finds it too."""
+    free = ~relaxed.landscape.held
+    agreed = (relaxed.image == blind.image)[free].sum()
+    lead = relaxed.value(CORRESPONDENCE_PENALTY) > CLEAR_LEAD * blind.value(CORRESPONDENCE_PENALTY)
+    return bool(lead or agreed >= CLEAR_AGREEMENT * free.sum() + 3)  # a few pairs agree by chance
+
+
+def _anchored(problem: Problem, anchors: Columns) -> Problem:
+    weights = sparse.diags_array(ANCHOR_AFFINITY + 2.0 * problem.rows.degrees)
+    affinity = sparse.csr_array(problem.affinity + weights @ as_matrix(anchors, problem.shape[1]))
+    return replace(problem, affinity=affinity.sorted_indices())
+
+
+def _round(soft: sparse.csr_array, anchors: Columns) -> Columns:
+    """No entry of X is above 1 and an anchor displaces at most two, so a gain of 3 always wins."""
+    return assign(sparse.csr_array(soft + 3 * as_matrix(anchors, soft.shape[1])))

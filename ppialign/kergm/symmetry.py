@@ -1,0 +1,44 @@
+"""Nodes that nothing tells apart must share their confidence, even if no single swap exchanges them."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from ppialign.kergm.problem import Graph
+
+REFINEMENT_BUDGET = 50_000_000  # entries visited. Only a path of thousands of nodes needs more, and is then underrated.
+
+Hashes = NDArray[np.uint64]
+
+
+def classes(graph: Graph, affinity: sparse.csr_array) -> NDArray[np.intp]:
+    """Colour refinement: two nodes share a class if their affinities, and their neighbours' classes, are the same."""
+    colours = _row_sums(affinity.indptr, _mix(_mix(affinity.indices) + _bits(affinity.data)))
+    edges: Hashes | np.uint64 = np.uint64(1)
+    if graph.features is not None:  # rounded, because equal attributes may differ in their last digits
+        edges = _mix(_bits(np.round((graph.features * np.linspace(1, 2, graph.features.shape[1])).sum(axis=1), 4) + 0))
+    labels, count = np.zeros(graph.size, np.intp), 0
+    for _ in range(max(REFINEMENT_BUDGET // (len(graph.neighbours) + 10 * graph.size), 4)):
+        colours = _mix(colours + _row_sums(graph.starts, _mix(colours[graph.neighbours] + edges)))
+        distinct, labels = np.unique(colours, return_inverse=True)
+        if len(distinct) in (count, graph.size):
+            break
+        count = len(distinct)
+    return labels
+
+
+def _row_sums(starts: NDArray[np.integer], values: Hashes) -> Hashes:
+    return np.diff(np.append(np.uint64(0), np.cumsum(values))[starts])
+
+
+def _bits(values: NDArray[np.floating]) -> NDArray[np.uint32]:
+    return values.astype(np.float32).view(np.uint32)
+
+
+def _mix(values: NDArray[np.integer]) -> Hashes:
+    """Scramble integers, so that sums of different ones almost never meet."""
+    mixed = (values.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xBF58476D1CE4E5B9)
+    return mixed ^ (mixed >> np.uint64(29))
