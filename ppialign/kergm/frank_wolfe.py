@@ -15,7 +15,7 @@ from scipy import sparse
 from ppialign.compilation import kernel
 from ppialign.kergm.fast_math import log
 from ppialign.kergm.problem import Floats, Problem
-from ppialign.kergm.product import Product
+from ppialign.kergm.product import make_product
 from ppialign.kergm.rounding import largest_entries
 from ppialign.kergm.sinkhorn import Sinkhorn, Sums
 from ppialign.kergm.support import Support
@@ -55,7 +55,7 @@ class Relaxation:
 
     def set_alpha(self, alpha: float) -> None:
         if alpha != self._alpha:
-            self._alpha, self._product = alpha, Product(self.problem, alpha, self.support)
+            self._alpha, self._product = alpha, make_product(self.problem, alpha, self.support)
             self.sums = replace(self.sums, gradient_dot=self._differentiate(self.x))
 
     def run(self, stage: Stage) -> None:

@@ -2,17 +2,80 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.compilation import kernel
+from ppialign.kergm.blas import one_blas_thread
 from ppialign.kergm.lanes import LANES, add_scaled, transpose
-from ppialign.kergm.problem import Csr, Floats, Indices, Problem, csr_arrays
+from ppialign.kergm.problem import Csr, Floats, Graph, Indices, Problem, csr_arrays
 from ppialign.kergm.support import Support
 from ppialign.threads import Workers
 
 BLOCK_OPERATIONS = 20_000_000  # a few milliseconds of work for one thread
+BLAS_DENSITY = 0.2  # from this share of all pairs as edges, multiplying by the zeros too is faster
+BLAS_ROWS = 128  # in a block; fewer would not pay for reading all of R
+
+
+def make_product(problem: Problem, alpha: float, support: Support) -> Product | BlasProduct:
+    """A single term gains little from BLAS, which would make its results depend on the library."""
+    features = problem.rows.features
+    several_terms = alpha != 0.5 or (features is not None and features.shape[1] > 1)
+    if several_terms and support.columns is None and is_dense(problem):
+        return BlasProduct(problem, alpha)
+    return Product(problem, alpha, support)
+
+
+def is_dense(problem: Problem) -> bool:
+    return sum(len(graph.neighbours) / graph.size**2 for graph in (problem.rows, problem.columns)) >= 2 * BLAS_DENSITY
+
+
+class BlasProduct:
+    """For dense graphs. With the layers stacked, two matrix products give a block of rows of the whole sum."""
+
+    def __init__(self, problem: Problem, alpha: float) -> None:
+        self.shape, self.convexity = problem.shape, np.float32(1 - 2 * alpha)
+        self.left, self.right = (_dense_layers(graph) for graph in (problem.rows, problem.columns))
+        if self.convexity:
+            self.squares = _dense_square(problem.rows), _dense_square(problem.columns)
+
+    def __call__(self, x: Floats, out: Floats, workers: Workers) -> None:
+        (n_rows, n_columns), x, out = self.shape, x.reshape(self.shape), out.reshape(self.shape)
+
+        def multiply(first: int) -> None:
+            block = slice(first, first + BLAS_ROWS)
+            spread = self.left[block].reshape(-1, n_rows) @ x
+            out[block] = -2 * (spread.reshape(len(out[block]), -1) @ self.right.reshape(n_columns, -1).T)
+            if self.convexity:
+                out[block] += self.convexity * (self.squares[0][block] @ x + x[block] @ self.squares[1])
+
+        with one_blas_thread():
+            workers.map(multiply, range(0, n_rows, BLAS_ROWS))
+
+
+def _per_graph(function: Callable[[Graph], Floats]) -> Callable[[Graph], Floats]:
+    """Keep a result for as long as its graph lives, because a path makes a product for each α."""
+    results: WeakKeyDictionary[Graph, Floats] = WeakKeyDictionary()
+    return lambda graph: results[graph] if graph in results else results.setdefault(graph, function(graph))
+
+
+@_per_graph
+def _dense_layers(graph: Graph) -> Floats:
+    """A_d[i, j] at [i, d, j]."""
+    layers = np.zeros((graph.size, 1 if graph.features is None else graph.features.shape[1], graph.size), np.float32)
+    layers[graph.tails, :, graph.neighbours] = 1 if graph.features is None else graph.features
+    return layers
+
+
+@_per_graph
+def _dense_square(graph: Graph) -> Floats:
+    stacked = _dense_layers(graph).reshape(graph.size, -1)
+    with one_blas_thread():
+        return stacked @ stacked.T
 
 
 class Product:

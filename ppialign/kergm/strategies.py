@@ -27,11 +27,11 @@ CLEAR_AGREEMENT = 0.2  # with that chain; unrelated networks stay under 0.08
 def solve_by_topology(problem: Problem, anchors: Columns, run: Run) -> Solution:
     """Relax on all pairs, find out whether that met a true correspondence, and refine accordingly."""
     held = anchors >= 0
-    relaxation = Relaxation(damp_hubs(_anchored(problem, anchors)), Support.all_pairs(problem.shape), run.workers)
+    relaxation = Relaxation(damp_hubs(with_anchors(problem, anchors)), Support.all_pairs(problem.shape), run.workers)
     run.relax("relaxation", relaxation, cooling_path(relaxation, np.flatnonzero(~held), run.patience))
     soft = relaxation.largest_entries()
     del relaxation
-    rounded = complete(_round(soft, anchors), problem.shape[1])
+    rounded = complete(round_with_anchors(soft, anchors), problem.shape[1])
     if not run.refine:
         return Solution("relaxation", rounded, rounded, soft)
 
@@ -47,11 +47,11 @@ def solve_by_topology(problem: Problem, anchors: Columns, run: Run) -> Solution:
 
 def solve_by_hits(problem: Problem, anchors: Columns, run: Run, hot: float = refinement.WARM) -> Solution:
     """Let topology choose among the hits, hold the strong ones, and place the other rows around them."""
-    anchored = _anchored(problem, anchors)
+    anchored = with_anchors(problem, anchors)
     relaxation = Relaxation(damp_hubs(anchored), Support.candidates(anchored.affinity), run.workers)
     run.relax("relaxation", relaxation, hit_path(run.patience))
     soft = relaxation.largest_entries()
-    paired = _round(soft, anchors)
+    paired = round_with_anchors(soft, anchors)
     rounded = complete(paired, problem.shape[1])
     if not run.refine:
         return Solution("sequence", rounded, rounded, soft)
@@ -70,12 +70,12 @@ def _corresponds(relaxed: Chain, blind: Chain) -> bool:
     return bool(lead or agreed >= CLEAR_AGREEMENT * free.sum() + 3)  # a few pairs agree by chance
 
 
-def _anchored(problem: Problem, anchors: Columns) -> Problem:
+def with_anchors(problem: Problem, anchors: Columns) -> Problem:
     weights = sparse.diags_array(ANCHOR_AFFINITY + 2.0 * problem.rows.degrees)
     affinity = sparse.csr_array(problem.affinity + weights @ as_matrix(anchors, problem.shape[1]))
     return replace(problem, affinity=affinity.sorted_indices())
 
 
-def _round(soft: sparse.csr_array, anchors: Columns) -> Columns:
+def round_with_anchors(soft: sparse.csr_array, anchors: Columns) -> Columns:
     """No entry of X is above 1 and an anchor displaces at most two, so a gain of 3 always wins."""
     return assign(sparse.csr_array(soft + 3 * as_matrix(anchors, soft.shape[1])))
