@@ -37,7 +37,7 @@ def predict_interactions(alignment: Matching, similarity: Any = None, *, top: in
         a, b = np.where(rank[links[:, 0]] < rank[links[:, 1]], links.T, links.T[::-1])
         shared = _shared_neighbours(target, view.nodes2[a], view.nodes2[b])
         score = (trust[a] * trust[b] * (shared + 1) / (shared + 1 + HALF_SUPPORT)).round(6)
-        best = np.lexsort((rank[b], rank[a], -score))[:top]
+        best = np.lexsort((rank[b], rank[a], -shared, -score))[:top]
         a, b = a[best], b[best]
         columns = {
             "network": number,
@@ -52,7 +52,7 @@ def predict_interactions(alignment: Matching, similarity: Any = None, *, top: in
             "name_b": _labels(target, view.nodes2[b]),
         }
         tables.append(pd.DataFrame(columns))
-    return _ranked(tables, top)
+    return _ranked(tables, "shared_neighbours", top)
 
 
 def predict_terms(
@@ -77,7 +77,7 @@ def predict_terms(
         support = _neighbours_with(target, functions.implied[side], view.nodes2[pair], term)
         score = (trust[pair] * (support + 1) / (support + 1 + HALF_SUPPORT)).round(6)
         rank = np.argsort(name_order(target))[view.nodes2]
-        best = np.lexsort((term, rank[pair], functions.uses[term], -score))[:top]
+        best = np.lexsort((term, rank[pair], functions.uses[term], -support, -score))[:top]
         pair, term = pair[best], term[best]
         columns = {
             "network": side + 1,
@@ -92,7 +92,7 @@ def predict_terms(
             "term_name": np.array([functions.names.get(name, "") for name in terms], np.object_)[term],
         }
         tables.append(pd.DataFrame(columns))
-    return _ranked(tables, top)
+    return _ranked(tables, "neighbours_with_term", top)
 
 
 def conserved_modules(
@@ -128,13 +128,13 @@ def _checked(alignment: Matching) -> Matching:
 
 
 def _trust(alignment: Matching, similarity: Any) -> NDArray[np.float64]:
-    """How far each pair can carry a prediction: its confidence times its relative bit score, where these are known."""
-    confidence = _checked(alignment).confidence
-    trust = np.ones(len(alignment)) if confidence is None else confidence
+    """How far each pair can carry a prediction. A confidence has weighed the hits already, so they only stand in."""
+    if (confidence := _checked(alignment).confidence) is not None:
+        return confidence
     if similarity is None:
-        return trust
+        return np.ones(len(alignment))
     hits = Hits(score_matrix(similarity, alignment.network1, alignment.network2))
-    return trust * np.maximum(hits.relative_scores(alignment), LEAST_TRUST)
+    return np.maximum(hits.relative_scores(alignment), LEAST_TRUST)
 
 
 def _shared_neighbours(network: Network, a: NDArray[np.intp], b: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -167,5 +167,7 @@ def _labels(network: Network, nodes: NDArray[np.intp]) -> NDArray[np.object_] | 
     return np.array(network.labels, np.object_)[nodes] if network.labels else ""
 
 
-def _ranked(tables: list[pd.DataFrame], top: int | None) -> pd.DataFrame:
-    return pd.concat(tables).sort_values("score", ascending=False, kind="stable", ignore_index=True).iloc[:top]
+def _ranked(tables: list[pd.DataFrame], support: str, top: int | None) -> pd.DataFrame:
+    return (
+        pd.concat(tables).sort_values(["score", support], ascending=False, kind="stable", ignore_index=True).iloc[:top]
+    )

@@ -2,7 +2,7 @@
 
     python scripts/hidden_edges.py --data DIR
 
-The alignment's predictions stand beside those of a sequence-only matching, ranked in the same way.
+The alignment's predictions stand beside those of a sequence-only matching, in which bit scores stand in for confidence.
 """
 
 from __future__ import annotations

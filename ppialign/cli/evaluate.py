@@ -28,15 +28,11 @@ if TYPE_CHECKING:
     from evaluation import Evaluation, Scorer
     from ppialign import Matching
 
-similarity_option = click.option(
-    "--similarity", type=INPUT, metavar="FILE", help="Hits between the species, as given to align."
-)
-
 
 @click.command("evaluate", cls=SectionedCommand, short_help="Score alignments from any tool.")
 @click.argument("networks", nargs=2, type=INPUT, metavar="NET1 NET2")
 @click.argument("alignments", nargs=-1, required=True, type=INPUT, metavar="ALIGNMENT...")
-@section("Scoring", similarity_option)
+@section("Scoring", click.option("--similarity", type=INPUT, metavar="FILE", help="Hits between the species."))
 @evaluation_options
 @section(
     "Output",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ppialign.cli.evaluate import read_alignment, read_inputs, similarity_option
+from ppialign.cli.evaluate import read_alignment, read_inputs
 from ppialign.cli.evaluation_options import Assessment, annotation_options
 from ppialign.cli.messages import Messages
 from ppialign.cli.options import INPUT, OUTPUT, Fraction, SectionedCommand, output_option, quiet_option, section
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 )
 @section(
     "Ranking",
-    similarity_option,
+    click.option("--similarity", type=INPUT, metavar="FILE", help="Hits, to rank pairs that have no confidence."),
     click.option("--min-confidence", type=Fraction(), metavar="C", help="Use only the pairs that reach C."),
     click.option("--top", type=click.IntRange(min=1), metavar="N", help="Keep the best N rows of each table."),
 )
