@@ -36,7 +36,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Sums may be reordered, so that they vectorise. Infinities and NaN keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
 _OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy", "no_cfunc_wrapper": True}
-_LEAN = {"_nrt": False, "forceinline": True, "fastmath": False}
+_LEAN: dict[str, Any] = {"_nrt": False, "forceinline": True, "fastmath": False}
 
 if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from a thread that it does not have
     os.register_at_fork(
