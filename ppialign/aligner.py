@@ -15,6 +15,7 @@ from ppialign.affinities import node_affinities, sequence_matching
 from ppialign.alignment import Alignment
 from ppialign.confidence import credibility
 from ppialign.conservation import conservation, conserved_edges
+from ppialign.edge_kernels import solve_with_kernel
 from ppialign.errors import InputError
 from ppialign.kergm import refinement
 from ppialign.kergm.consensus import shared_frequency
@@ -64,12 +65,17 @@ def align(
         objective: "s3" counts edges that only the larger network has against a matching; "ec" does not.
         effort: "low", "normal" or "high".
         refine: whether annealed swaps improve the rounded matching.
+        preset: "paper" is KerGM as published: a Gaussian kernel, on heat unless told otherwise, and no refinement.
+        edge_kernel: what a conserved edge is worth: "constant", "linear" or "gaussian" in the two edges' attributes.
+        edge_attribute: a key of `Network.edge_attributes`, by default "weight", or "heat" for heat diffusion.
         seed: the same input and seed give the same result, whatever the order of rows or the number of threads.
         threads: at most this many; by default, one for each core that the process may use.
         progress: called with a task's name, the steps done and the steps in all.
     """
     _check_choice("objective", objective, ("s3", "ec"))
     _check_choice("effort", effort, EFFORTS)
+    _check_choice("preset", preset, ("default", "paper"))
+    _check_choice("edge_kernel", edge_kernel, ("constant", "linear", "gaussian"))
     if not 0 <= sequence_weight <= 1:
         raise InputError(f"sequence_weight must be from 0 to 1, found {sequence_weight}")
     if not isinstance(seed, Integral) or seed < 0:
@@ -89,7 +95,10 @@ def align(
         problem = replace(problem, affinity=node_affinities(hits, problem) * np.float32(odds))
     with workers(threads) as pool:
         run = Run(pool, rng, EFFORTS[effort], refine, objective == "s3", progress)
-        solution = _solve(problem, hits, fixed, sequence_weight, run)
+        solution, sequence_alone = None, hits.nnz and sequence_weight == 1
+        if (preset == "paper" or edge_kernel != "constant" or edge_attribute) and not sequence_alone:
+            problem, solution = solve_with_kernel(problem, layout, fixed, run, preset, edge_kernel, edge_attribute)
+        solution = solution or _solve(problem, hits, fixed, sequence_weight, run)
 
     confidence = shared_frequency(
         replace(problem, affinity=problem.affinity + as_matrix(fixed, layout.shape[1])),

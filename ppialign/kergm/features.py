@@ -48,10 +48,7 @@ class EdgeKernel:
         sample, bandwidth = _sample(attributes), self.bandwidth or typical_distance(attributes)
         centre = np.median(sample, axis=0)
         sample = (sample - centre) / bandwidth
-        if self.fourier_features:
-            psi = _fourier(sample, self.fourier_features, rng)
-        else:
-            psi = _nystrom(sample, rng)
+        psi = _fourier(sample, self.fourier_features, rng) if self.fourier_features else _nystrom(sample, rng)
         mapped = []
         for rows in attributes:
             chunks = np.split(rows, range(CHUNK, len(rows), CHUNK))

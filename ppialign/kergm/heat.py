@@ -1,6 +1,6 @@
 """Heat diffusion as an edge attribute: the edge's entry in `exp(−tL)`, where L is the normalised Laplacian.
 
-With `L = I − N`, `exp(−tL) = Σ_k c_k T_k(N)`: Chebyshev polynomials, weighted by scaled Bessel functions of t. The series
+With `L = I − N`, `exp(−tL) = Σ_k c_k T_k(N)`: Chebyshev polynomials, weighted by scaled Bessel functions of t. It
 is summed for a few columns at a time, so time grows with nodes × edges and memory with their sum.
 """
 
@@ -22,7 +22,7 @@ COLUMNS = 32  # at a time: enough to vectorise, and few enough to stay in cache
 
 
 def heat(
-    graph: Graph, workers: Workers, times: Sequence[float] = TIMES, progress: Progress = silent
+    graph: Graph, workers: Workers, progress: Progress = silent, times: Sequence[float] = TIMES
 ) -> NDArray[np.float64]:
     """A row for each entry of the graph, with a column for each time."""
     weights = ive(np.arange(int(max(times)) + 30)[:, None], times)

@@ -12,7 +12,7 @@ from ppialign.kergm.features import EdgeKernel
 from ppialign.kergm.frank_wolfe import MATRICES, Relaxation, Stage
 from ppialign.kergm.problem import Columns, Floats, Problem
 from ppialign.kergm.rounding import complete
-from ppialign.kergm.run import Run, Solution
+from ppialign.kergm.run import Run
 from ppialign.kergm.strategies import round_with_anchors, with_anchors
 from ppialign.kergm.support import Support
 from ppialign.memory import require_memory
@@ -29,15 +29,19 @@ SINKHORN_TOLERANCE = 1e-3
 SINKHORN_ROUNDS = 20
 
 
-def solve_as_published(problem: Problem, anchors: Columns, run: Run) -> tuple[Solution, Floats]:
-    """Follow α from 0 to 1 and round, without refinement. Also return the last X."""
+def require_room(problem: Problem) -> None:
+    size = problem.shape[1]
+    require_memory(4.0 * (MATRICES + 2) * size**2, f"the paper preset on {size:,} nodes", "use the default preset")
+
+
+def solve_as_published(problem: Problem, anchors: Columns, run: Run) -> tuple[Columns, Floats]:
+    """Follow α from 0 to 1 and round, without refinement. Return the matching and the last X."""
     n_rows, size = problem.shape
-    require_memory(4.0 * (MATRICES + 1) * size**2, f"the paper preset on {size:,} nodes", "use the default preset")
-    relaxation = Relaxation(_padded(with_anchors(problem, anchors)), Support.all_pairs((size, size)), run.workers)
+    relaxation = Relaxation(padded(with_anchors(problem, anchors)), Support.all_pairs((size, size)), run.workers)
     run.relax("relaxation", relaxation, _path(relaxation))
     soft = relaxation.largest_entries()[:n_rows]
     image = complete(round_with_anchors(soft, anchors), size)
-    return Solution("paper", image, image, soft), relaxation.x.reshape(size, size)[:n_rows]
+    return image, relaxation.x.reshape(size, size)[:n_rows]
 
 
 def _path(relaxation: Relaxation) -> Iterator[Stage]:
@@ -53,7 +57,7 @@ def _path(relaxation: Relaxation) -> Iterator[Stage]:
         previous = relaxation.objective
 
 
-def _padded(problem: Problem) -> Problem:
+def padded(problem: Problem) -> Problem:
     """Add rows without edges. Only between equal sizes do all α agree on the best matching."""
     spare = (0, problem.shape[1] - problem.shape[0])
     rows, affinity = replace(problem.rows, starts=np.pad(problem.rows.starts, spare, "edge")), problem.affinity
