@@ -14,12 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppialign.kergm.problem import Columns, Graph, Indices, Problem, csr_arrays, matched_values, row_maxima
-from ppialign.kergm.swaps import THRESHOLDS, count_conserved, swap
+from ppialign.kergm.swaps import MOVE_COST, THRESHOLDS, count_conserved, swap
 from ppialign.threads import Workers
 
 BIT_TABLE_BYTES = 64 << 20  # beyond 23,000 columns, several share a bit, and a set bit is checked by search
 LEVELS = 50  # temperatures in a schedule, at least
-LEVEL_MOVES = 1_000_000  # at most, so that a compiled call ends well within a second
+LEVEL_MOVES = 4_000_000  # at most, so that a compiled call ends well within a second
 
 _LOG_UNIFORM = np.log((np.arange(THRESHOLDS) + 0.5) / THRESHOLDS).astype(np.float32)
 
@@ -30,9 +30,10 @@ class Schedule:
 
     hot: float
     cold: float
-    moves: float
+    moves: float  # the work, in proposals that are rejected at once; the others count for more
     penalty: tuple[float, float] = (0.0, 0.0)  # the range that μ is kept in
     degree_bias: float = 0.0  # rows are picked in proportion to this power of their degree
+    surveys: float = 0.0  # share of the work spent on weighing all of a row's options at once
 
 
 class Landscape:
@@ -76,13 +77,12 @@ class Chain:
         n_rows, n_columns = problem.shape
         self._image, owner = start.astype(np.uint32), np.full(n_columns, n_rows, np.uint32)
         owner[start] = np.arange(n_rows)
-        self._conserved, self._affinity = (
-            np.empty(n_rows, np.float32),
-            matched_values(problem.affinity, start).astype("f4"),
-        )
+        self._affinity = matched_values(problem.affinity, start).astype(np.float32)
+        self._conserved = np.empty(n_rows, np.float32)
         count_conserved(*landscape.graphs, self._image, self._conserved)
         self._covered = (problem.columns.matrix() @ (owner < n_rows)).astype(np.uint32)
         self._state = self._image, owner, self._conserved, self._affinity, self._covered
+        self._tally = np.zeros((2, n_columns + 1), np.uint32)
         self.history: list[float] = []  # affinities + conserved, after each temperature
         self.samples: list[Indices] = []
 
@@ -99,9 +99,7 @@ class Chain:
         return float(self._covered[self._image].sum()) / 2
 
     def penalty(self, bounds: tuple[float, float]) -> float:
-        return min(
-            max(self.conserved / max(self.landscape.problem.rows.n_edges + self.induced, 1), bounds[0]), bounds[1]
-        )
+        return float(np.clip(self.conserved / max(self.landscape.problem.rows.n_edges + self.induced, 1), *bounds))
 
     def value(self, penalty: float = 0.0) -> float:
         return float(self._affinity.sum(dtype=np.float64)) + self.conserved - penalty * self.induced
@@ -109,7 +107,8 @@ class Chain:
     def advance(self, temperature: float, moves: int, movable: Indices, schedule: Schedule, record: bool) -> None:
         seed = self._rng.integers(2**64, dtype=np.uint64)
         thresholds, penalty = _LOG_UNIFORM * np.float32(temperature), np.float32(self.penalty(schedule.penalty))
-        swap(moves, seed, thresholds, penalty, movable, *self.landscape.graphs, *self.landscape.bounds, self._state)
+        settings = moves * MOVE_COST, float(schedule.surveys), seed, thresholds, penalty, movable
+        swap(*settings, *self.landscape.graphs, *self.landscape.bounds, self._state, self._tally)
         self.history.append(self.value())
         if record:
             self.samples.append(self._image.copy())

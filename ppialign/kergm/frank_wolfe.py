@@ -21,7 +21,7 @@ from ppialign.kergm.sinkhorn import Sinkhorn, Sums
 from ppialign.kergm.support import Support
 from ppialign.threads import Workers
 
-MATRICES = 3  # arrays the size of the support: X, Y and the gradient
+SPARE_ENTRIES = 150_000_000  # up to this size the last gradient is kept, which saves a product on each short step
 RUN = 1024  # entries summed in float32 before the sum joins a float64 one
 
 
@@ -35,6 +35,11 @@ class Stage:
     sinkhorn_tolerance: float = 0.01  # on the mean error of the column sums; at 0.04 some correspondences are lost
 
 
+def bytes_needed(entries: int) -> int:
+    """For X, Y, the gradient and perhaps the last gradient."""
+    return 4 * entries * (4 if entries <= SPARE_ENTRIES else 3)
+
+
 class Relaxation:
     """A soft matching `x` on a support, and the gradient of J_α there. It starts as even as the support allows."""
 
@@ -43,7 +48,8 @@ class Relaxation:
         self._positions, self._affinities = support.locate(2 * problem.affinity)
         self._parts = [slice(support.starts[first], support.starts[end]) for first, end in support.blocks]
         self._sinkhorn = Sinkhorn(support, workers)
-        self.x, self._y, self.gradient = (np.zeros(support.size, np.float32) for _ in range(MATRICES))
+        self.x, self._y, self.gradient = (np.zeros(support.size, np.float32) for _ in range(3))
+        self._spare = np.empty_like(self.x) if support.size <= SPARE_ENTRIES else self.gradient
         self.sums = self._sinkhorn(self.gradient, 1.0, self.x, rounds=50, tolerance=1e-6)
         self._alpha: float | None = None
         self.history: list[float] = []  # F after each step
@@ -56,7 +62,8 @@ class Relaxation:
     def set_alpha(self, alpha: float) -> None:
         if alpha != self._alpha:
             self._alpha, self._product = alpha, make_product(self.problem, alpha, self.support)
-            self.sums = replace(self.sums, gradient_dot=self._differentiate(self.x))
+            self._differentiate(self.x)
+            self.sums = replace(self.sums, gradient_dot=self._gradient_dot(self.x))
 
     def run(self, stage: Stage) -> None:
         self.set_alpha(stage.alpha)
@@ -75,7 +82,9 @@ class Relaxation:
         x, y, old = self.x, self._y, self.sums
         new = self._sinkhorn(self.gradient, stage.entropy, y, stage.sinkhorn_rounds, stage.sinkhorn_tolerance)
         slope = new.gradient_dot - old.gradient_dot  # <∇J(X), Y − X>
-        new = replace(new, gradient_dot=self._differentiate(y))
+        self.gradient, self._spare = self._spare, self.gradient
+        self._differentiate(y)
+        new = replace(new, gradient_dot=self._gradient_dot(y))
         curvature = (new.gradient_dot - self._affinity_dot(y)) / 2 - self.objective - slope  # Q, at Y − X
         gap = stage.entropy * (old.with_slack - new.with_slack) - slope
         # Before Sinkhorn has converged, X would otherwise get credit for overfilling the columns that pay best.
@@ -84,17 +93,24 @@ class Relaxation:
             self.x, self._y, self.sums = y, x, new
             return
         length = max(gap / (2 * curvature), 0)
+        x_log_x = sum(self.workers.map(lambda part: _blend(x[part], y[part], np.float32(length)), self._parts))
+        if self._spare is self.gradient:
+            self._differentiate(x)
+        else:  # the gradient is linear in X
+            rest = np.float32(1 - length)
+            self.workers.map(lambda part: _blend(self.gradient[part], self._spare[part], rest), self._parts)
         self.sums = Sums(
             slack=old.slack + length * (new.slack - old.slack),
             excess=old.excess + length * (new.excess - old.excess),
-            x_log_x=sum(self.workers.map(lambda part: _blend(x[part], y[part], np.float32(length)), self._parts)),
-            gradient_dot=self._differentiate(x),  # blending the gradients would take a fourth matrix
+            x_log_x=x_log_x,
+            gradient_dot=self._gradient_dot(x),
         )
 
-    def _differentiate(self, point: Floats) -> float:
-        """Set the gradient to that at `point`, and return their inner product."""
+    def _differentiate(self, point: Floats) -> None:
         self._product(point, self.gradient, self.workers)
         self.gradient[self._positions] -= self._affinities
+
+    def _gradient_dot(self, point: Floats) -> float:
         return sum(self.workers.map(lambda part: _dot(self.gradient[part], point[part]), self._parts))
 
     def _affinity_dot(self, point: Floats) -> float:
@@ -103,7 +119,7 @@ class Relaxation:
 
 @kernel
 def _blend(x: Floats, y: Floats, length: np.float32) -> float:
-    """Move x towards y, and return Σ x log x."""
+    """Move x towards y, and return Σ x log x, which means something only if x ≥ 0."""
     total = 0.0
     for start in range(0, len(x), RUN):
         old, new, subtotal = x[start : start + RUN], y[start : start + RUN], np.float32(0)

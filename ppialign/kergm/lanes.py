@@ -14,45 +14,48 @@ from numba.extending import intrinsic
 LANES = 16
 
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
+_intrinsic: Any = intrinsic  # Numba's annotations overlook that callers leave out the first argument
+
+
+def _element(context: Any, builder: Any, kind: Any, array: Any, *index: Any) -> Any:
+    return cgutils.get_item_pointer(context, builder, kind, context.make_array(kind)(context, builder, array), index)
 
 
 def _pointer(context: Any, builder: Any, kind: Any, matrix: Any, row: Any, column: Any) -> Any:
-    first = cgutils.get_item_pointer(
-        context, builder, kind, context.make_array(kind)(context, builder, matrix), [row, column]
-    )
-    return builder.bitcast(first, _VECTOR.as_pointer())
+    return builder.bitcast(_element(context, builder, kind, matrix, row, column), _VECTOR.as_pointer())
 
 
 def _shuffle(builder: Any, first: Any, second: Any, picks: list[int]) -> Any:
     return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(ir.IntType(32), LANES), picks))
 
 
-@intrinsic
-def add_scaled(typing: Any, target: Any, i: Any, source: Any, k: Any, weight: Any) -> Any:
-    """target[i, :16] += weight * source[k, :16]"""
+@_intrinsic
+def weighted_sum(typing: Any, target: Any, i: Any, source: Any, rows: Any, weights: Any, first: Any, end: Any) -> Any:
+    """target[i, :16] = weights[first:end] @ source[rows[first:end], :16], summed in a register."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        zero = cgutils.intp_t(0)
-        into = _pointer(context, builder, target, *arguments[0:2], zero)
-        values = builder.load(_pointer(context, builder, source, *arguments[2:4], zero), align=4)
-        weights = builder.insert_element(ir.Constant(_VECTOR, None), arguments[4], zero)
-        scaled = builder.fmul(_shuffle(builder, weights, weights, [0] * LANES), values)
-        builder.store(builder.fadd(builder.load(into, align=4), scaled), into, align=4)
+        into, row, matrix, picks, factors, start, stop = arguments
+        zero, total = cgutils.intp_t(0), cgutils.alloca_once_value(builder, ir.Constant(_VECTOR, None))
+        with cgutils.for_range(builder, stop, start) as loop:
+            pick = builder.zext(builder.load(_element(context, builder, rows, picks, loop.index)), cgutils.intp_t)
+            weight = builder.load(_element(context, builder, weights, factors, loop.index))
+            spread = builder.insert_element(ir.Constant(_VECTOR, None), weight, zero)
+            values = builder.load(_pointer(context, builder, source, matrix, pick, zero), align=4)
+            scaled = builder.fmul(_shuffle(builder, spread, spread, [0] * LANES), values)
+            builder.store(builder.fadd(builder.load(total), scaled), total)
+        builder.store(builder.load(total), _pointer(context, builder, target, into, row, zero), align=4)
 
-    return types.void(target, types.intp, source, types.intp, types.float32), emit
+    return types.void(target, types.intp, source, rows, weights, types.intp, types.intp), emit
 
 
-@intrinsic
+@_intrinsic
 def transpose(typing: Any, target: Any, i: Any, j: Any, source: Any) -> Any:
-    """target[i : i+16, j : j+16] = source[j : j+16, i : i+16].T"""
+    """target[i : i+16, j : j+16] = source[:16, i : i+16].T"""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         into, top, left, matrix = arguments
         offsets, half = [cgutils.intp_t(offset) for offset in range(LANES)], LANES // 2
-        rows = [
-            builder.load(_pointer(context, builder, source, matrix, builder.add(left, k), top), align=4)
-            for k in offsets
-        ]
+        rows = [builder.load(_pointer(context, builder, source, matrix, k, top), align=4) for k in offsets]
         zips = [[start + k // 2 + LANES * (k % 2) for k in range(LANES)] for start in (0, half)]
         for _ in range(half.bit_length()):  # four perfect shuffles of 16 rows transpose them
             rows = [_shuffle(builder, rows[k], rows[k + half], picks) for k in range(half) for picks in zips]

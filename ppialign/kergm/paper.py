@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from ppialign.kergm.features import EdgeKernel
-from ppialign.kergm.frank_wolfe import MATRICES, Relaxation, Stage
+from ppialign.kergm.frank_wolfe import Relaxation, Stage, bytes_needed
 from ppialign.kergm.problem import Columns, Floats, Problem
 from ppialign.kergm.rounding import complete
 from ppialign.kergm.run import Run
@@ -31,7 +31,7 @@ SINKHORN_ROUNDS = 20
 
 def require_room(problem: Problem) -> None:
     size = problem.shape[1]
-    require_memory(4.0 * (MATRICES + 2) * size**2, f"the paper preset on {size:,} nodes", "use the default preset")
+    require_memory(1.5 * bytes_needed(size**2), f"the paper preset on {size:,} nodes", "use the default preset")
 
 
 def solve_as_published(problem: Problem, anchors: Columns, run: Run) -> tuple[Columns, Floats]:

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from ppialign.compilation import kernel
 from ppialign.kergm.blas import one_blas_thread
-from ppialign.kergm.lanes import LANES, add_scaled, transpose
+from ppialign.kergm.lanes import LANES, transpose, weighted_sum
 from ppialign.kergm.problem import Csr, Floats, Graph, Indices, Problem, csr_arrays
 from ppialign.kergm.support import Support
 from ppialign.threads import Workers
@@ -133,21 +133,20 @@ def _add_dense(first: int, end: int, left: Csr, x: Floats, right: Csr, out: Floa
     padded = (width // LANES + 1 | 1) * LANES  # an odd multiple, so that a tile's rows fall in different cache sets
     starts, indices, values = right
     tile = np.zeros((LANES, padded), np.float32)
-    turned = np.empty((padded, LANES), np.float32)
-    result = np.zeros((padded, LANES), np.float32)
+    spare = np.empty((padded + 1) * LANES, np.float32)
+    skip = -np.int64(spare.ctypes.data // 4) % LANES  # each row of `turned` is then one cache line, not halves of two
+    turned = spare[skip : skip + padded * LANES].reshape(padded, LANES)
+    square = np.zeros((LANES, LANES), np.float32)
     for top in range(first, end, LANES):
         height = min(LANES, end - top)
         for r in range(height):
             _combine(left, top + r, x, tile[r, :width])
         for a in range(0, width, LANES):
             transpose(turned, a, 0, tile)
-        for a in range(width):
-            for r in range(LANES):
-                result[a, r] = 0
-            for entry in range(starts[a], starts[a + 1]):
-                add_scaled(result, a, turned, indices[entry], values[entry])
         for a in range(0, width, LANES):
-            transpose(tile, 0, a, result)
+            for offset in range(min(LANES, width - a)):
+                weighted_sum(square, offset, turned, indices, values, starts[a + offset], starts[a + offset + 1])
+            transpose(tile, 0, a, square)
         for r in range(height):
             source, target = tile[r], out[top + r]
             for a in range(width):

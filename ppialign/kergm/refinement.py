@@ -13,23 +13,26 @@ from ppialign.kergm.problem import Columns
 from ppialign.kergm.rounding import assign, complete
 from ppialign.kergm.run import Run
 
-MOVES_AT_1000_ROWS = 3e6
+BASE_MOVES = 5e6  # for 1,000 rows of degree 16; a quarter of a second
 WARM = 0.8  # edges: loose pairs melt, a true correspondence does not
 SAMPLING = 0.15  # the inverse of a conserved edge's log-likelihood ratio, about 7 in sparse networks
 FROZEN = 0.02
 SAMPLING_CHAINS = 4  # one chain cannot see another optimum
 AGREEMENT_WEIGHT = 0.3  # edges for a pair that all samples have: it breaks ties but gives up no edge
 
-HOT = 4.0  # large complexes find their place here
-COLD = 0.08
-SEARCH_MOVES = 6  # times the usual number
+HOT = 3.0  # large complexes find their place here
+TEPID = 0.6  # hubs have settled, and it is the turn of the other rows
+COLD = 0.07
+SEARCH_MOVES = 11  # times the usual number
 SEARCH_CHAINS = 2
+SURVEYS = 0.4
+SETTLE_SURVEYS = 0.2
 
 
 def moves(run: Run, landscape: Landscape) -> float:
-    """Moves for one chain. In a large network fewer are needed for each row, and each costs more."""
-    size = (~landscape.held).sum() / 1000
-    return MOVES_AT_1000_ROWS * run.effort * min(np.sqrt(size), 3 * size)
+    """Moves for one chain. In a large network fewer are needed for each row."""
+    size = (landscape.problem.rows.degrees + 16)[~landscape.held].sum() / 32_000
+    return BASE_MOVES * run.effort * min(np.sqrt(size), 3 * size)
 
 
 def settle(
@@ -38,7 +41,7 @@ def settle(
     """Sample equally good matchings, and return the one that agrees most with the others, and their frequencies."""
     problem, count = landscape.problem, moves(run, landscape)
     chains = run.chains(landscape, starts)
-    run.anneal("refinement", chains, Schedule(hot, SAMPLING, count, penalty))
+    run.anneal("refinement", chains, Schedule(hot, SAMPLING, count, penalty, surveys=SETTLE_SURVEYS))
     run.anneal("sampling", chains, Schedule(SAMPLING, SAMPLING, count / 2, penalty), record=True)
     likelihood = frequencies([sample for chain in chains for sample in chain.samples], problem.shape)
 
@@ -50,15 +53,22 @@ def settle(
     return _best(finalists, penalty).image, likelihood
 
 
-def search(run: Run, landscape: Landscape, rival: Chain) -> tuple[Columns, sparse.csr_array]:
-    """Anneal independent chains from a high temperature. A pair counts as often as the *other* chains have it."""
-    penalty, count, shape = run.penalty(), moves(run, landscape), landscape.problem.shape
-    chains = run.chains(landscape, [landscape.scramble(rival.image, run.rng) for _ in range(SEARCH_CHAINS)])
-    run.anneal("search", chains, Schedule(HOT, COLD, SEARCH_MOVES * count, penalty))
-    chains.append(rival)
-    run.anneal("quench", chains, Schedule(COLD, FROZEN, count / 10, penalty), record=True)
-    best = _best(chains, penalty)
-    return best.image, frequencies([sample for chain in chains if chain is not best for sample in chain.samples], shape)
+def search(run: Run, landscape: Landscape, start: Columns) -> list[Chain]:
+    """Anneal from a high temperature, hubs first."""
+    penalty, count = run.penalty(), SEARCH_MOVES * moves(run, landscape)
+    chains = run.chains(landscape, [start] * SEARCH_CHAINS)
+    run.anneal("hub search", chains, Schedule(HOT, TEPID, 0.55 * count, penalty, degree_bias=0.8, surveys=SURVEYS))
+    run.anneal("search", chains, Schedule(TEPID, COLD, 0.45 * count, penalty, degree_bias=0.2, surveys=SURVEYS))
+    return chains
+
+
+def quench(run: Run, chains: list[Chain], witness: Chain) -> tuple[Columns, sparse.csr_array]:
+    """Freeze the chains and pick the best. A pair counts as often as it holds in a chain that began elsewhere."""
+    penalty, landscape = run.penalty(), witness.landscape
+    run.anneal("quench", [*chains, witness], Schedule(COLD, FROZEN, moves(run, landscape) / 5, penalty), record=True)
+    best = _best([*chains, witness], penalty)
+    samples = chains[0].samples if best is witness else witness.samples
+    return best.image, frequencies(samples, landscape.problem.shape)
 
 
 def _best(chains: list[Chain], penalty: tuple[float, float]) -> Chain:

@@ -56,23 +56,25 @@ class Sinkhorn:
         potentials = self.prices / entropy
         row_potentials, row_slack, row_factors = np.empty(n_rows), *np.empty((2, n_rows), np.float32)
         slack_exponent = np.float32(0 if support.partial else -np.inf)
-        shifts = np.full(n_columns, np.inf)
+        shifts, stale = np.zeros(n_columns), True
         for remaining in range(rounds - 1, -1, -1):
-            if np.abs(shifts).max() >= FACTOR_RANGE:
-                potentials += np.where(np.isfinite(shifts), shifts, 0)
+            if stale:
+                potentials, shifts = potentials + shifts, np.zeros(n_columns)
                 exponent = gradient, np.float32(-1 / entropy), potentials.astype(np.float32), slack_exponent
                 support.map(workers, _exponentiate, *exponent, out, row_potentials, row_slack)
-                shifts = np.zeros(n_columns)
             factors = np.exp(shifts).astype(np.float32)
             sums = np.sum(support.map(workers, _balance, out, factors, row_slack, row_factors), 0, np.float64) * factors
             column_slack = self._column_slack(potentials + shifts)
             totals = sums + column_slack
-            correction = np.log(totals + 1e-30)
-            if np.abs(totals - 1).mean() <= tolerance or not remaining:
+            errors, correction = np.abs(totals - 1) / n_columns, np.log(totals + 1e-30)
+            if errors.sum() <= tolerance or not remaining:
                 break
             shifts -= correction
             if remaining < rounds - 1:
                 shifts -= np.clip(OVERSHOOT * correction, -LARGEST_OVERSHOOT, LARGEST_OVERSHOOT)
+            # A few hubs' columns may wait at the limit for the next call, which spares a pass of exponentials.
+            stale = bool(errors[np.abs(shifts) > FACTOR_RANGE].sum() > tolerance / 2)
+            shifts = shifts if stale else np.clip(shifts, -FACTOR_RANGE, FACTOR_RANGE)
         gradient_dot = sum(support.map(workers, _scale, out, factors, row_factors, gradient))
         potentials += shifts
         row_potentials += np.log(row_factors)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.kergm import refinement
@@ -22,6 +23,7 @@ HOLDING_AFFINITY = 3.0  # edges; refinement would trade such pairs for edges tha
 CORRESPONDENCE_PENALTY = 0.1  # an unconserved edge says a tenth as much against a pair as a conserved one says for it
 CLEAR_LEAD = 1.1  # over a chain from a random start; unrelated networks stay under 1.07
 CLEAR_AGREEMENT = 0.2  # with that chain; unrelated networks stay under 0.08
+GROWN_AGREEMENT = 0.3
 
 
 def solve_by_topology(problem: Problem, anchors: Columns, run: Run) -> Solution:
@@ -36,13 +38,21 @@ def solve_by_topology(problem: Problem, anchors: Columns, run: Run) -> Solution:
         return Solution("relaxation", rounded, rounded, soft)
 
     landscape, penalty = Landscape(problem, held), run.penalty(high=CORRESPONDENCE_PENALTY)
-    probes = run.chains(landscape, [rounded, landscape.scramble(rounded, run.rng)])
-    run.anneal("probe", probes, Schedule(refinement.WARM, refinement.COLD, refinement.moves(run, landscape), penalty))
-    leader = max(probes, key=lambda chain: chain.value(penalty[1]))
-    if _corresponds(*probes):
-        starts = [leader.image] * refinement.SAMPLING_CHAINS
-        return Solution("correspondence", rounded, *refinement.settle(run, landscape, starts, penalty))
-    return Solution("conservation", rounded, *refinement.search(run, landscape, leader))
+    relaxed, blind = run.chains(landscape, [rounded, landscape.scramble(rounded, run.rng)])
+    probe = Schedule(
+        refinement.WARM, refinement.COLD, refinement.moves(run, landscape), penalty, surveys=refinement.SURVEYS
+    )
+    run.anneal("probe", [relaxed, blind], probe)
+    start = max(relaxed, blind, key=lambda chain: chain.value(penalty[1])).image
+    if not _corresponds(relaxed, blind):
+        first, second = refinement.search(run, landscape, start)
+        # A correspondence may still grow out of a few right pairs. Both chains then move to the same place.
+        grown = (first.image == second.image) & (first.image != start)
+        if not _many(grown[~held], GROWN_AGREEMENT):
+            return Solution("conservation", rounded, *refinement.quench(run, [first, second, relaxed], blind))
+        start = first.image
+    starts = [start] * refinement.SAMPLING_CHAINS
+    return Solution("correspondence", rounded, *refinement.settle(run, landscape, starts, penalty))
 
 
 def solve_by_hits(problem: Problem, anchors: Columns, run: Run, hot: float = refinement.WARM) -> Solution:
@@ -64,10 +74,12 @@ def solve_by_hits(problem: Problem, anchors: Columns, run: Run, hot: float = ref
 
 def _corresponds(relaxed: Chain, blind: Chain) -> bool:
     """A true correspondence is far better than what annealing finds blindly, unless that finds it too."""
-    free = ~relaxed.landscape.held
-    agreed = (relaxed.image == blind.image)[free].sum()
     lead = relaxed.value(CORRESPONDENCE_PENALTY) > CLEAR_LEAD * blind.value(CORRESPONDENCE_PENALTY)
-    return bool(lead or agreed >= CLEAR_AGREEMENT * free.sum() + 3)  # a few pairs agree by chance
+    return lead or _many((relaxed.image == blind.image)[~relaxed.landscape.held], CLEAR_AGREEMENT)
+
+
+def _many(agreed: NDArray[np.bool_], share: float) -> bool:
+    return bool(agreed.sum() >= share * len(agreed) + 3)  # a few pairs agree by chance
 
 
 def with_anchors(problem: Problem, anchors: Columns) -> Problem:

@@ -17,6 +17,9 @@ Pattern = tuple[Indices, Indices]  # a graph's starts and neighbours
 State = tuple[Indices, Indices, Floats, Floats, Indices]
 
 THRESHOLDS = 4096  # quantiles of T·log(uniform), which a move draws from
+MOVE_COST = 20  # work is counted in edges visited, and a proposal takes as long as this many
+SURVEY_NOISE = 0.5  # of the temperature
+RECOVERY = 0.5  # a survey expects a displaced row to regain this share of its score
 u64 = np.uint64
 
 
@@ -129,8 +132,56 @@ def _propose(i: int, seed: np.uint64, graph1: Pattern, graph2: Pattern, affiniti
 
 
 @lean_kernel
+def _survey(
+    i: int,
+    fallback: np.uint32,
+    seed: np.uint64,
+    thresholds: Floats,
+    penalty: np.float32,
+    graph1: Pattern,
+    graph2: Pattern,
+    limits: Floats,
+    state: State,
+    tally: Indices,
+) -> tuple[np.uint32, int]:
+    """The most promising of all columns where row i would conserve two edges or more, and the work that took.
+
+    Random proposals would take thousands of tries to find a better place for a hub. `tally[0]` is zero, and stays so.
+    """
+    (starts1, neighbours1), (starts2, neighbours2) = graph1, graph2
+    image, owner, conserved, affinity, covered = state
+    count, work = u64(0), 0
+    for entry1 in range(starts1[i], starts1[i + 1]):
+        b = image[neighbours1[entry1]]
+        work += np.int64(starts2[b + 1] - starts2[b])
+        for entry2 in range(starts2[b], starts2[b + 1]):
+            a = tally[1, count] = neighbours2[entry2]
+            tally[0, a] += 1
+            count += u64(tally[0, a] == 2)
+    best, choice = np.float32(-np.inf), fallback
+    for position in range(count):
+        a, seed = tally[1, position], _draw(seed)
+        j = owner[a]
+        gain = np.float32(tally[0, a]) - np.float32(SURVEY_NOISE) * thresholds[_below(THRESHOLDS, seed)]
+        if j == len(image):
+            gain -= penalty * (np.float32(covered[a]) - np.float32(covered[image[i]]))
+        elif j != i and limits[j, 0] >= 0:
+            gain -= np.float32(1 - RECOVERY) * (conserved[j] + affinity[j])
+        else:
+            continue
+        if gain > best:
+            best, choice = gain, a
+    for entry1 in range(starts1[i], starts1[i + 1]):
+        b = image[neighbours1[entry1]]
+        for entry2 in range(starts2[b], starts2[b + 1]):
+            tally[0, neighbours2[entry2]] = 0
+    return choice, work
+
+
+@lean_kernel
 def swap(
-    moves: int,
+    budget: int,
+    survey_share: float,
     seed: np.uint64,
     thresholds: Floats,
     penalty: np.float32,
@@ -145,19 +196,25 @@ def swap(
     limits: Floats,
     largest_kernel: np.float32,
     state: State,
+    tally: Indices,
 ) -> None:
-    """Make Metropolis moves on `affinities + conserved − penalty·induced`.
+    """Make Metropolis moves on `affinities + conserved − penalty·induced` until the budget of work is spent.
 
     `limits[i]` holds the most that row i can gain from edges, and from affinity; −inf keeps it where it is.
     """
     (starts1, neighbours1), (starts2, neighbours2) = graph1, graph2
     image, owner, conserved, affinity, covered = state
-    for _ in range(moves):
+    work = surveyed = 0
+    while work < budget:
         seed = _draw(seed)
         i, needed = movable[_below(len(movable), seed)], thresholds[(seed >> u64(20)) & u64(THRESHOLDS - 1)]
         seed = _draw(seed)
         home, a = image[i], _propose(i, seed, graph1, graph2, affinities, image)
-        seed = _draw(seed)
+        seed, degree = _draw(seed), np.int64(starts1[i + 1] - starts1[i])
+        if surveyed < survey_share * work and degree > 1:
+            a, cost = _survey(i, a, seed, thresholds, penalty, graph1, graph2, limits, state, tally)
+            work, surveyed = work + cost, surveyed + cost
+        work += MOVE_COST
         j = owner[a]
         if j == i:
             continue
@@ -182,15 +239,13 @@ def swap(
 
         if swaps:
             image[j] = home
-        conserved_i, conserved_j = (
-            _conserves(i, a, graph1, features1, graph2, features2, bits, fold, image),
-            np.float32(0),
-        )
+        conserved_i = _conserves(i, a, graph1, features1, graph2, features2, bits, fold, image)
+        conserved_j = np.float32(-np.inf if swaps else 0)
+        work += degree
         if swaps and conserved_i + limit_j >= needed:
             image[i] = a
             conserved_j = _conserves(j, home, graph1, features1, graph2, features2, bits, fold, image)
-        elif swaps:
-            needed = np.float32(np.inf)
+            work += np.int64(starts1[j + 1] - starts1[j])
         if conserved_i + conserved_j < needed:
             image[i] = home
             if swaps:
@@ -200,6 +255,7 @@ def swap(
         image[i], owner[a], owner[home] = a, i, j
         for row, old, new in ((i, home, a), (j, a, home)):
             if row < len(image):
+                work += 2 * np.int64(starts1[row + 1] - starts1[row])
                 for entry in range(starts1[row], starts1[row + 1]):
                     k = neighbours1[entry]
                     gained = _edge_value(features1, entry, graph2, features2, bits, fold, new, image[k])
@@ -208,7 +264,7 @@ def swap(
         if swaps:
             conserved[j], affinity[j] = conserved_j, affinity_j
         else:
-            for entry in range(starts2[a], starts2[a + 1]):
-                covered[neighbours2[entry]] += 1
-            for entry in range(starts2[home], starts2[home + 1]):
-                covered[neighbours2[entry]] -= 1
+            for column, change in ((a, 1), (home, -1)):
+                work += np.int64(starts2[column + 1] - starts2[column]) // 2
+                for entry in range(starts2[column], starts2[column + 1]):
+                    covered[neighbours2[entry]] += change
