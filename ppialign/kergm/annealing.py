@@ -34,6 +34,7 @@ class Schedule:
     penalty: tuple[float, float] = (0.0, 0.0)  # the range that μ is kept in
     degree_bias: float = 0.0  # rows are picked in proportion to this power of their degree
     surveys: float = 0.0  # share of the work spent on weighing all of a row's options at once
+    doubt: float = 0.0  # a row is hotter by this share times √(edges that both networks fail to conserve there)
 
 
 class Landscape:
@@ -107,7 +108,15 @@ class Chain:
     def advance(self, temperature: float, moves: int, movable: Indices, schedule: Schedule, record: bool) -> None:
         seed = self._rng.integers(2**64, dtype=np.uint64)
         thresholds, penalty = _LOG_UNIFORM * np.float32(temperature), np.float32(self.penalty(schedule.penalty))
-        settings = moves * MOVE_COST, float(schedule.surveys), seed, thresholds, penalty, movable
+        settings = (
+            moves * MOVE_COST,
+            float(schedule.surveys),
+            np.float32(schedule.doubt),
+            seed,
+            thresholds,
+            penalty,
+            movable,
+        )
         swap(*settings, *self.landscape.graphs, *self.landscape.bounds, self._state, self._tally)
         self.history.append(self.value())
         if record:

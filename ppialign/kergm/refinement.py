@@ -16,6 +16,7 @@ from ppialign.kergm.run import Run
 BASE_MOVES = 5e6  # for 1,000 rows of degree 16; a quarter of a second
 WARM = 0.8  # edges: loose pairs melt, a true correspondence does not
 SAMPLING = 0.15  # the inverse of a conserved edge's log-likelihood ratio, about 7 in sparse networks
+DOUBT = 1.5  # where both networks lose edges, a small lead is noise
 FROZEN = 0.02
 SAMPLING_CHAINS = 4  # one chain cannot see another optimum
 AGREEMENT_WEIGHT = 0.3  # edges for a pair that all samples have: it breaks ties but gives up no edge
@@ -36,19 +37,24 @@ def moves(run: Run, landscape: Landscape) -> float:
 
 
 def settle(
-    run: Run, landscape: Landscape, starts: list[Columns], penalty: tuple[float, float], hot: float = WARM
+    run: Run,
+    landscape: Landscape,
+    starts: list[Columns],
+    penalty: tuple[float, float],
+    hot: float = WARM,
+    doubt: float = 0.0,
 ) -> tuple[Columns, sparse.csr_array]:
     """Sample equally good matchings, and return the one that agrees most with the others, and their frequencies."""
     problem, count = landscape.problem, moves(run, landscape)
     chains = run.chains(landscape, starts)
     run.anneal("refinement", chains, Schedule(hot, SAMPLING, count, penalty, surveys=SETTLE_SURVEYS))
-    run.anneal("sampling", chains, Schedule(SAMPLING, SAMPLING, count / 2, penalty), record=True)
+    best = _best(chains, penalty).image
+    run.anneal("sampling", chains, Schedule(SAMPLING, SAMPLING, count / 2, penalty, doubt=doubt), record=True)
     likelihood = frequencies([sample for chain in chains for sample in chain.samples], problem.shape)
 
     # The best assignment by frequency mixes chains and may lose edges, so it competes with the chains themselves.
     guided = Landscape(replace(problem, affinity=problem.affinity + AGREEMENT_WEIGHT * likelihood), landscape.held)
-    best = max(chains, key=lambda chain: chain.value(chain.penalty(penalty)))
-    finalists = run.chains(guided, [complete(assign(likelihood), problem.shape[1]), best.image])
+    finalists = run.chains(guided, [complete(assign(likelihood), problem.shape[1]), best])
     run.anneal("consensus", finalists, Schedule(SAMPLING, FROZEN, count / 3, penalty))
     return _best(finalists, penalty).image, likelihood
 

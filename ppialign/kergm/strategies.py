@@ -12,13 +12,14 @@ from ppialign.kergm import refinement
 from ppialign.kergm.annealing import Chain, Landscape, Schedule
 from ppialign.kergm.frank_wolfe import Relaxation
 from ppialign.kergm.paths import cooling_path, damp_hubs, hit_path
-from ppialign.kergm.problem import Columns, Problem, as_matrix, matched_values
+from ppialign.kergm.problem import Columns, Problem, as_matrix, matched_values, row_of_entries, with_values
 from ppialign.kergm.rounding import assign, complete
 from ppialign.kergm.run import Run, Solution
 from ppialign.kergm.support import Support
 
 ANCHOR_AFFINITY = 200.0  # edges, on top of twice the degree: decisive even at the highest entropy
 HOLDING_AFFINITY = 3.0  # edges; refinement would trade such pairs for edges that hubs conserve by chance
+LOYALTY, LOYALTY_PER_EDGE = 0.5, 0.3  # edges; less than a true partner conserves, more than chance does
 
 CORRESPONDENCE_PENALTY = 0.1  # an unconserved edge says a tenth as much against a pair as a conserved one says for it
 CLEAR_LEAD = 1.1  # over a chain from a random start; unrelated networks stay under 1.07
@@ -51,8 +52,8 @@ def solve_by_topology(problem: Problem, anchors: Columns, run: Run) -> Solution:
         if not _many(grown[~held], GROWN_AGREEMENT):
             return Solution("conservation", rounded, *refinement.quench(run, [first, second, relaxed], blind))
         start = first.image
-    starts = [start] * refinement.SAMPLING_CHAINS
-    return Solution("correspondence", rounded, *refinement.settle(run, landscape, starts, penalty))
+    settled = refinement.settle(run, landscape, [start] * refinement.SAMPLING_CHAINS, penalty, doubt=refinement.DOUBT)
+    return Solution("correspondence", rounded, *settled)
 
 
 def solve_by_hits(problem: Problem, anchors: Columns, run: Run, hot: float = refinement.WARM) -> Solution:
@@ -67,9 +68,17 @@ def solve_by_hits(problem: Problem, anchors: Columns, run: Run, hot: float = ref
         return Solution("sequence", rounded, rounded, soft)
 
     held = matched_values(anchored.affinity, paired) >= HOLDING_AFFINITY
-    image, sampled = refinement.settle(run, Landscape(problem, held), [rounded] * 2, run.penalty(), hot)
+    guided = replace(problem, affinity=problem.affinity + _loyalty(problem, soft))
+    image, sampled = refinement.settle(run, Landscape(guided, held), [rounded] * 2, run.penalty(), hot)
     likelihood = sparse.diags_array(held * 1.0) @ soft + sparse.diags_array(~held * 1.0) @ sampled
     return Solution("sequence", rounded, image, sparse.csr_array(likelihood))
+
+
+def _loyalty(problem: Problem, soft: sparse.csr_array) -> sparse.csr_array:
+    """More affinity for the hits that the relaxation chose, so that only a much better fit draws a row away."""
+    degrees = np.sqrt(problem.rows.degrees[row_of_entries(soft)] * problem.columns.degrees[soft.indices])
+    bonus = with_values(soft, (soft.data * (LOYALTY + LOYALTY_PER_EDGE * degrees)).astype(np.float32))
+    return sparse.csr_array(bonus.multiply(problem.affinity.minimum(1)))
 
 
 def _corresponds(relaxed: Chain, blind: Chain) -> bool:

@@ -182,6 +182,7 @@ def _survey(
 def swap(
     budget: int,
     survey_share: float,
+    doubt: np.float32,
     seed: np.uint64,
     thresholds: Floats,
     penalty: np.float32,
@@ -219,6 +220,9 @@ def swap(
         if j == i:
             continue
         swaps = j < len(image)
+        if doubt:
+            lost = min(limits[i, 0], np.float32(covered[home])) - conserved[i]
+            needed *= np.float32(1) + doubt * np.sqrt(max(lost, np.float32(0)))
 
         # `needed` becomes what the two rows' edges must gain in their new places.
         affinity_i, affinity_j = _affinity(affinities, i, a), np.float32(0)
