@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from ppialign.aligner import align as align
     from ppialign.alignment import Alignment as Alignment
     from ppialign.errors import InputError as InputError
+    from ppialign.graph_matching import GraphMatch as GraphMatch
+    from ppialign.graph_matching import match_graphs as match_graphs
     from ppialign.matching import Matching as Matching
     from ppialign.network import Network as Network
     from ppialign.similarity import Similarity as Similarity
@@ -17,11 +19,13 @@ __version__ = "0.1.0"
 # Imported on first use, so that `ppialign --help` does not wait for NumPy and Numba.
 _MODULE_OF = {
     "Alignment": "alignment",
+    "GraphMatch": "graph_matching",
     "InputError": "errors",
     "Matching": "matching",
     "Network": "network",
     "Similarity": "similarity",
     "align": "aligner",
+    "match_graphs": "graph_matching",
     "write_alignment": "tables",
 }
 __all__ = list(_MODULE_OF)

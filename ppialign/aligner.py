@@ -19,7 +19,7 @@ from ppialign.edge_kernels import solve_with_kernel
 from ppialign.errors import InputError
 from ppialign.kergm import refinement
 from ppialign.kergm.consensus import shared_frequency
-from ppialign.kergm.frank_wolfe import MATRICES
+from ppialign.kergm.frank_wolfe import bytes_needed
 from ppialign.kergm.problem import Columns, Problem, as_matrix, matched_values
 from ppialign.kergm.rounding import complete
 from ppialign.kergm.run import Run, Solution, StageReport
@@ -72,14 +72,13 @@ def align(
         threads: at most this many; by default, one for each core that the process may use.
         progress: called with a task's name, the steps done and the steps in all.
     """
-    _check_choice("objective", objective, ("s3", "ec"))
-    _check_choice("effort", effort, EFFORTS)
-    _check_choice("preset", preset, ("default", "paper"))
-    _check_choice("edge_kernel", edge_kernel, ("constant", "linear", "gaussian"))
+    check_choice("objective", objective, ("s3", "ec"))
+    check_choice("effort", effort, EFFORTS)
+    check_choice("preset", preset, ("default", "paper"))
+    check_choice("edge_kernel", edge_kernel, ("constant", "linear", "gaussian"))
     if not 0 <= sequence_weight <= 1:
         raise InputError(f"sequence_weight must be from 0 to 1, found {sequence_weight}")
-    if not isinstance(seed, Integral) or seed < 0:
-        raise InputError(f"seed must be a whole number from 0, found {seed!r}")
+    check_seed(seed)
     network1, network2 = as_network(network1), as_network(network2)
     rng = np.random.default_rng(seed)
     layout = Layout(network1, network2, rng)
@@ -110,9 +109,14 @@ def align(
     return _describe(layout, solution, scores, fixed >= 0, confidence, tuple(run.stages))
 
 
-def _check_choice(name: str, value: str, choices: Collection[str]) -> None:
+def check_choice(name: str, value: str, choices: Collection[str]) -> None:
     if value not in choices:
         raise InputError(f"{name} must be one of {', '.join(choices)}; found {value!r}")
+
+
+def check_seed(seed: int) -> None:
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"seed must be a whole number from 0, found {seed!r}")
 
 
 def _without_anchored(scores: sparse.csr_array, fixed: Columns) -> sparse.csr_array:
@@ -136,7 +140,7 @@ def _solve(problem: Problem, hits: sparse.csr_array, fixed: Columns, sequence_we
         hot = np.interp(sequence_weight, (0, 0.25), (refinement.HOT, refinement.WARM))
         return solve_by_hits(problem, fixed, run, float(hot))
     require_memory(
-        4.0 * MATRICES * n_rows * n_columns,
+        bytes_needed(n_rows * n_columns),
         f"aligning {n_rows:,} with {n_columns:,} proteins by topology alone",
         "give similarity or sequences, or shrink the networks with a higher score cut-off",
     )

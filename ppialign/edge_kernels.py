@@ -5,10 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from ppialign.errors import InputError
+from ppialign.graph_arrays import check_widths
 from ppialign.kergm.attributed import best_attempt, gaussian_kernels, likelihood
-from ppialign.kergm.features import Attributes, EdgeKernel, Rows
+from ppialign.kergm.features import Attributes, EdgeKernel, Rows, entry_rows
 from ppialign.kergm.paper import HEAT_KERNEL, WEIGHT_KERNEL, require_room, solve_as_published
-from ppialign.kergm.problem import Columns, Graph, Problem
+from ppialign.kergm.problem import Columns, Problem
 from ppialign.kergm.product import is_dense
 from ppialign.kergm.run import Run, Solution
 from ppialign.layout import Layout, Side
@@ -45,14 +46,12 @@ def _attributes(problem: Problem, layout: Layout, name: str, run: Run) -> Attrib
         from ppialign.kergm.heat import heat  # scipy.special is slow to import
 
         return heat(problem.rows, run.workers, run.progress), heat(problem.columns, run.workers, run.progress)
-    first, second = _stored(layout.rows, problem.rows, name), _stored(layout.columns, problem.columns, name)
-    if len(first) and len(second) and first.shape[1] != second.shape[1]:
-        widths = f"{first.shape[1]} in one network and {second.shape[1]} in the other"
-        raise InputError(f"edge attribute {name!r}: the numbers for each edge are {widths}; give both the same")
+    first, second = _stored(layout.rows, name), _stored(layout.columns, name)
+    check_widths(f"edge attribute {name!r}", first, second)
     return first, second
 
 
-def _stored(side: Side, graph: Graph, name: str) -> Rows:
+def _stored(side: Side, name: str) -> Rows:
     """A network's attribute, with a row for each entry of its graph."""
     network = side.network
     if not network.n_edges:
@@ -62,6 +61,5 @@ def _stored(side: Side, graph: Graph, name: str) -> Rows:
         raise InputError(
             f"{network.origin.path or network}: the edges have no attribute {name!r}; choose from {choices}"
         )
-    a, b = side.positions[network.edges].T
-    order = np.argsort(np.concatenate([a * graph.size + b, b * graph.size + a]))
-    return network.edge_attributes[name].reshape(network.n_edges, -1)[order % network.n_edges]
+    values = network.edge_attributes[name].reshape(network.n_edges, -1)
+    return entry_rows(network.n_nodes, side.positions[network.edges], values)

@@ -7,13 +7,13 @@ evidence under noise. Scores under different kernels compare by how unlikely cha
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
 from ppialign.kergm import refinement
-from ppialign.kergm.annealing import Landscape, Schedule
+from ppialign.kergm.annealing import Chain, Landscape, Schedule
 from ppialign.kergm.chance import Chance
 from ppialign.kergm.consensus import frequencies
 from ppialign.kergm.features import Attributes, EdgeKernel, typical_distance
@@ -22,12 +22,13 @@ from ppialign.kergm.paper import padded
 from ppialign.kergm.paths import cooling_path, damp_hubs
 from ppialign.kergm.problem import Columns, Floats, Problem
 from ppialign.kergm.product import is_dense
-from ppialign.kergm.rounding import complete
+from ppialign.kergm.rounding import assign, complete
 from ppialign.kergm.run import Run
-from ppialign.kergm.strategies import round_with_anchors, with_anchors
+from ppialign.kergm.strategies import round_with_anchors, solve_by_topology, with_anchors
 from ppialign.kergm.support import Support
+from ppialign.kergm.swaps import MOVE_COST
 
-BANDWIDTHS = 1.0, 0.5, 0.25  # times the typical distance; the last finds 50 exact nodes among 50 outliers with ease
+BANDWIDTHS = 1.0, 0.4, 0.16  # times the typical distance; a narrower kernel would need more than the most features
 EXACT_FIT = 1 - 1e-6  # of the highest score that the features allow
 CONFIRMING_SHARE = 0.4  # of the pairs, shared by two attempts; the rest may be outliers
 
@@ -38,8 +39,8 @@ SAMPLING = 0.6  # chance pairs melt, and true ones hold
 
 CONVEX_STAGES, CONVEX_STEPS = 20, 5
 CONVEX_ROWS = 300  # at most, at normal effort; few larger problems are hard for one path and easy for the other
-MOVES_PER_PAIR = 4
-MOST_EDGE_VISITS = 2e7  # in one annealing: about a second
+MOVES_PER_PAIR, LEAST_MOVES = 4, 5000
+MOST_WORK = 1e6  # in one annealing: under a second
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,19 @@ def gaussian_kernels(attributes: Attributes, fourier_features: int | None = None
     return [EdgeKernel("gaussian", share * distance, fourier_features) for share in BANDWIDTHS]
 
 
+def solve_attributed(problem: Problem, attributes: Attributes, kernels: Sequence[EdgeKernel], run: Run) -> Attempt:
+    anchors = np.full(problem.shape[0], -1)
+    best = best_attempt(problem, attributes, kernels, anchors, run)
+    if not (problem.rows.n_edges and problem.columns.n_edges):  # a linear assignment, which has an exact solution
+        gains = problem.affinity.toarray() / max(problem.affinity.max(), 1e-30) + 1
+        return replace(best, image=assign(sparse.csr_array(gains)))
+    if best.exact or is_dense(problem) or not run.refine:
+        return best
+    annealed = solve_by_topology(best.problem, anchors, run).image  # sparse graphs gain from its long annealing
+    chains = run.chains(Landscape(best.problem, anchors >= 0), [best.image, annealed])
+    return replace(best, image=max(chains, key=Chain.value).image)
+
+
 def best_attempt(
     problem: Problem, attributes: Attributes, kernels: Sequence[EdgeKernel], anchors: Columns, run: Run
 ) -> Attempt:
@@ -67,17 +81,16 @@ def best_attempt(
     plans = [(kernel, False) for kernel in kernels]
     if problem.shape[1] <= CONVEX_ROWS * run.patience and (is_dense(problem) or problem.shape[1] <= CONVEX_ROWS / 3):
         plans += [(kernel, True) for kernel in kernels]
-    best, images = None, []
+    best, images, free = None, [], anchors < 0
     for kernel, convex in plans:
         attempt = _attempt(kernel, kernel.apply(problem, attributes, run.rng), convex, anchors, run)
-        images.append(attempt.image)
-        best = attempt if best is None or attempt.surprise > best.surprise else best
-        found = sum(
-            (image == best.image)[anchors < 0].sum() >= CONFIRMING_SHARE * (anchors < 0).sum() for image in images
-        )
         if attempt.exact:
             return attempt
-        if best.above_chance and found > 1:
+        images.append(attempt.image[free])
+        best = attempt if best is None or attempt.surprise > best.surprise else best
+        finds = sum((image == best.image[free]).sum() >= CONFIRMING_SHARE * len(image) for image in images)
+        improving = best is attempt and len(images) < len(kernels)  # so a narrower kernel may do better still
+        if best.above_chance and finds > 1 and not improving:
             break
     assert best is not None
     return best
@@ -87,7 +100,7 @@ def likelihood(problem: Problem, image: Columns, anchors: Columns, run: Run) -> 
     """How often each pair holds at a temperature that melts chance pairs, and whether the matching beats chance."""
     landscape, chance = Landscape(problem, anchors >= 0), Chance(problem)
     chains = run.chains(landscape, [image])
-    real = chains[0].value() >= EXACT_FIT * chance.ceiling or chance.surprise(chains[0].value()) > chance.luck
+    real = chains[0].value() >= EXACT_FIT * chance.ceiling or chance.surprise(image, chains[0].value()) > chance.luck
     if not real:  # then a pair counts only as far as a fresh start finds it too
         chains = run.chains(landscape, [landscape.scramble(image, run.rng)])
     temperature = SAMPLING * chance.row_spread if is_dense(problem) else refinement.SAMPLING
@@ -114,7 +127,7 @@ def _attempt(kernel: EdgeKernel, problem: Problem, convex: bool, anchors: Column
         run.anneal("refinement", [chain], Schedule(POLISHING[0] * spread, POLISHING[1] * spread, _moves(problem, run)))
         if chain.value() > value:
             image, value = chain.image, chain.value()
-    surprise = chance.surprise(value)
+    surprise = chance.surprise(image, value)
     return Attempt(kernel, problem, soft, history, rounded, image, surprise, surprise > chance.luck, value >= perfect)
 
 
@@ -127,4 +140,5 @@ def _convex_path(spread: float, run: Run) -> list[Stage]:
 
 def _moves(problem: Problem, run: Run) -> float:
     n_rows, n_columns = problem.shape
-    return run.effort * min(MOVES_PER_PAIR * n_rows * n_columns, MOST_EDGE_VISITS / (problem.rows.degrees.mean() + 1))
+    cost = 1 + 2 * problem.rows.degrees.mean() / MOVE_COST
+    return run.effort * min(max(MOVES_PER_PAIR * n_rows * n_columns, LEAST_MOVES) * cost, MOST_WORK)

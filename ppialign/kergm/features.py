@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ppialign.kergm.blas import one_blas_thread
-from ppialign.kergm.problem import Floats, Problem
+from ppialign.kergm.problem import Columns, Floats, Problem
+from ppialign.memory import require_memory
 
 Rows = NDArray[np.float64]
 Attributes = tuple[Rows, Rows]  # a row q for each entry of a problem's two graphs
@@ -20,6 +21,7 @@ LANDMARKS = 128
 MOST_FEATURES = 32  # time and memory grow in proportion
 NYSTROM_LOSS = 0.01  # share of the kernel's trace that may be dropped; a scalar then needs 3 to 15 features
 ROUNDING_LOSS = 1e-7  # what float32 loses anyway
+BYTES_PER_FEATURE = 20  # on one entry: the feature, and the copies that paths and products make
 CHUNK = 8192  # entries mapped at once
 
 
@@ -44,16 +46,39 @@ class EdgeKernel:
             problem, rows=replace(problem.rows, features=first), columns=replace(problem.columns, features=second)
         )
 
+    def score(self, problem: Problem, attributes: Attributes, image: Columns) -> float:
+        """The sum of the exact kernel over the edges that a matching brings together."""
+        rows, columns = problem.rows, problem.columns
+        keys = columns.tails * columns.size + columns.neighbours
+        wanted = image[rows.tails] * columns.size + image[rows.neighbours]
+        _, own, other = np.intersect1d(wanted, keys, assume_unique=True, return_indices=True)
+        if self.name == "constant" or not len(own):
+            return len(own) / 2
+        first, second = attributes[0][own], attributes[1][other]
+        if self.name == "linear":
+            return float((first * second).sum()) / 2
+        distances = (first - second) / (self.bandwidth or typical_distance(attributes))
+        return float(np.exp(np.square(distances).sum(axis=1) / -2).sum()) / 2
+
     def _gaussian(self, attributes: Attributes, rng: np.random.Generator) -> list[Floats]:
         sample, bandwidth = _sample(attributes), self.bandwidth or typical_distance(attributes)
         centre = np.median(sample, axis=0)
         sample = (sample - centre) / bandwidth
         psi = _fourier(sample, self.fourier_features, rng) if self.fourier_features else _nystrom(sample, rng)
+        width, entries = psi(sample[:1]).shape[1], sum(map(len, attributes))
+        purpose = f"a Gaussian kernel with {width} features on {entries // 2:,} edges"
+        require_memory(BYTES_PER_FEATURE * width * entries, purpose, "use the linear kernel, or fewer edges")
         mapped = []
         for rows in attributes:
             chunks = np.split(rows, range(CHUNK, len(rows), CHUNK))
             mapped.append(np.concatenate([psi((chunk - centre) / bandwidth) for chunk in chunks], dtype=np.float32))
         return mapped
+
+
+def entry_rows(size: int, edges: NDArray[np.integer], values: Rows) -> Rows:
+    """From a row for each edge to a row for each entry of its `Graph`, without rounding to float32."""
+    a, b = edges.T.astype(np.int64)
+    return values[np.argsort(np.concatenate([a * size + b, b * size + a])) % max(len(edges), 1)]
 
 
 def magnitude(rows: Rows) -> float:
@@ -64,7 +89,7 @@ def magnitude(rows: Rows) -> float:
 
 def typical_distance(attributes: Attributes) -> float:
     """The median distance between unequal attributes, or 1 if all are equal."""
-    sample = _sample(attributes)
+    sample = _sample([rows for rows in attributes if len(rows)] or attributes[:1])
     differences = sample - sample[np.random.default_rng(0).permutation(len(sample))]
     scale = magnitude(differences)
     distances = np.linalg.norm(differences / scale, axis=1)
@@ -78,7 +103,7 @@ def gaussian(first: Rows, second: Rows) -> Rows:
     return np.exp(np.clip(squares, 0, 1000) / -2)
 
 
-def _sample(attributes: Attributes) -> Rows:
+def _sample(attributes: Sequence[Rows]) -> Rows:
     rng = np.random.default_rng(0)
     return np.vstack([rows if len(rows) <= SAMPLE else rows[rng.choice(len(rows), SAMPLE)] for rows in attributes])
 
