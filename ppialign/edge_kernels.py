@@ -27,7 +27,7 @@ def solve_with_kernel(
         kernel = EdgeKernel(name) if name == "linear" else HEAT_KERNEL if attribute == HEAT else WEIGHT_KERNEL
         problem = kernel.apply(problem, _attributes(problem, layout, attribute, run), run.rng)
         image = solve_as_published(problem, anchors, run)[0]
-        # X is all zeros and ones by α = 1, whether the matching is right or not, so it cannot serve as confidence.
+        # How sharp X ends up depends on size and density, not on being right, so it cannot serve as confidence.
         return problem, Solution("paper", image, image, likelihood(problem, image, anchors, run)[0])
     if name == "constant":
         raise InputError(f"the constant edge kernel ignores the attribute {attribute!r}; choose linear or gaussian")

@@ -17,7 +17,7 @@ from ppialign.graph_arrays import AttributedGraph, as_numbers, as_pair, check_wi
 from ppialign.kergm.attributed import gaussian_kernels, solve_attributed
 from ppialign.kergm.blas import one_blas_thread
 from ppialign.kergm.features import Attributes, EdgeKernel, gaussian, magnitude, typical_distance
-from ppialign.kergm.paper import WEIGHT_KERNEL, solve_as_published
+from ppialign.kergm.paper import WEIGHT_KERNEL, require_room, solve_as_published
 from ppialign.kergm.problem import Columns, Floats, Problem
 from ppialign.kergm.run import Run, StageReport
 from ppialign.memory import require_memory
@@ -183,6 +183,7 @@ def _solve(
     problem: Problem, attributes: Attributes, kernels: list[EdgeKernel], preset: str, run: Run
 ) -> tuple[EdgeKernel, Columns, Floats, Sequence[float]]:
     if preset == "paper":
+        require_room(problem)
         anchors = np.full(problem.shape[0], -1)
         image, soft = solve_as_published(kernels[0].apply(problem, attributes, run.rng), anchors, run)
         return kernels[0], image, soft, run.stages[0].objective

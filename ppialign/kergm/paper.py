@@ -22,16 +22,19 @@ HEAT_KERNEL = EdgeKernel("gaussian", 1 / 200, fourier_features=50)
 ENTROPY = 0.005  # λ, for rows that sum to 1/n
 ALPHAS = np.arange(11) / 10
 STEPS = 1000
+ROUNDING_BYTES = 50  # for each pair, because the assignment takes all of X as a sparse matrix
 
-# The authors iterate in float64 until X moves by 1e-8, with Sinkhorn at 1e-6. These are what float32 can resolve.
+# The authors iterate in float64 until X moves by 1e-8, with Sinkhorn at 1e-6. Looser limits, fit for float32,
+# give the same accuracy.
 TOLERANCE = 1e-6
 SINKHORN_TOLERANCE = 1e-3
 SINKHORN_ROUNDS = 20
 
 
 def require_room(problem: Problem) -> None:
-    size = problem.shape[1]
-    require_memory(1.5 * bytes_needed(size**2), f"the paper preset on {size:,} nodes", "use the default preset")
+    n_rows, size = problem.shape
+    needed = max(1.5 * bytes_needed(size**2), ROUNDING_BYTES * n_rows * size)
+    require_memory(needed, f"the paper preset on {size:,} nodes", "use the default preset")
 
 
 def solve_as_published(problem: Problem, anchors: Columns, run: Run) -> tuple[Columns, Floats]:
@@ -39,9 +42,10 @@ def solve_as_published(problem: Problem, anchors: Columns, run: Run) -> tuple[Co
     n_rows, size = problem.shape
     relaxation = Relaxation(padded(with_anchors(problem, anchors)), Support.all_pairs((size, size)), run.workers)
     run.relax("relaxation", relaxation, _path(relaxation))
-    soft = relaxation.largest_entries()[:n_rows]
-    image = complete(round_with_anchors(soft, anchors), size)
-    return image, relaxation.x.reshape(size, size)[:n_rows]
+    soft = relaxation.x.reshape(size, size)[:n_rows]
+    del relaxation
+    # At this entropy most rows of a sparse network stay nearly flat, so their few largest entries would not do.
+    return complete(round_with_anchors(sparse.csr_array(soft), anchors), size), soft
 
 
 def _path(relaxation: Relaxation) -> Iterator[Stage]:
