@@ -1,0 +1,48 @@
+import random
+
+import numpy as np
+import pytest
+
+from data_loaders import read_annotations, read_network, read_similarity
+from evaluation import evaluate
+from ppialign import Network, align
+
+
+def renamed(network, seed):
+    names = [f"n{k}" for k in random.Random(seed).sample(range(network.n_nodes), network.n_nodes)]
+    return Network.from_indices(names, network.edges), dict(zip(network.names, names, strict=True))
+
+
+@pytest.mark.parametrize(("noise", "floor"), [("05", 0.81), ("25", 0.725)])
+def test_noisy_yeast_is_aligned_and_calibrated_whatever_its_names(data, noise, floor):
+    clean, noisy = (read_network(data / "yeast-noise" / f"syeast{level}.el") for level in ("0", noise))
+    scores = {}
+    for naming, (second, truth) in {"real": (noisy, {n: n for n in noisy.names}), "random": renamed(noisy, 0)}.items():
+        alignments = [align(clean, second, seed=seed) for seed in range(2)]
+        right = np.array([truth[a] == b for alignment in alignments for a, b in alignment.pairs])
+        confidence = np.concatenate([alignment.confidence for alignment in alignments])
+        assert min(alignment.after_refinement.ec for alignment in alignments) >= 0.999
+        assert (confidence >= 0.9).mean() >= 0.6
+        assert right[confidence >= 0.9].mean() >= 0.98
+        errors = np.bincount(np.minimum(confidence * 10, 9).astype(int), confidence - right)
+        assert np.abs(errors).sum() / len(right) <= 0.05
+        scores[naming] = right.mean()
+    assert min(scores.values()) >= floor
+    assert scores["real"] == pytest.approx(scores["random"], abs=0.02)
+
+
+def test_isobase_keeps_its_biology_and_gains_topology(data):
+    yeast, human = (read_network(data / "isobase" / f"{name}.net") for name in ("scere", "hsapi"))
+    terms = [read_annotations(data / "isobase" / f"{name}.annos") for name in ("scere", "hsapi")]
+    alignment = align(yeast, human, read_similarity(data / "isobase" / "hssc.sim"))
+    scores = evaluate(yeast, human, alignment, annotations=terms)
+    assert scores.s3 >= 0.115
+    assert scores.functional_pairs >= 790
+
+
+def test_dense_bacterial_networks_do_not_overrule_sequence(data):
+    files = (data / "string" / f"{taxon}.protein.physical.links.full.v12.0.txt.gz" for taxon in (224308, 511145))
+    subtilis, coli = map(read_network, files)
+    alignment = align(subtilis, coli, read_similarity(data / "blast" / "bsub_ecoli.diamond.tsv.gz"))
+    pairs = zip(alignment.nodes1, alignment.nodes2, strict=True)
+    assert sum(subtilis.labels[i] == coli.labels[a] for i, a in pairs) >= 370
