@@ -48,10 +48,11 @@ class BlasProduct:
 
         def multiply(first: int) -> None:
             block = slice(first, first + BLAS_ROWS)
-            spread = self.left[block].reshape(-1, n_rows) @ x
-            out[block] = -2 * (spread.reshape(len(out[block]), -1) @ self.right.reshape(n_columns, -1).T)
-            if self.convexity:
-                out[block] += self.convexity * (self.squares[0][block] @ x + x[block] @ self.squares[1])
+            with one_blas_thread():
+                spread = self.left[block].reshape(-1, n_rows) @ x
+                out[block] = -2 * (spread.reshape(len(out[block]), -1) @ self.right.reshape(n_columns, -1).T)
+                if self.convexity:
+                    out[block] += self.convexity * (self.squares[0][block] @ x + x[block] @ self.squares[1])
 
         with one_blas_thread():
             workers.map(multiply, range(0, n_rows, BLAS_ROWS))
