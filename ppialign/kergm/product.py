@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.compilation import kernel
-from ppialign.kergm.blas import one_blas_thread
+from ppialign.kergm.blas import also_in_this_thread, one_blas_thread
 from ppialign.kergm.lanes import LANES, transpose, weighted_sum
 from ppialign.kergm.problem import Csr, Floats, Graph, Indices, Problem, csr_arrays
 from ppialign.kergm.support import Support
@@ -48,7 +48,7 @@ class BlasProduct:
 
         def multiply(first: int) -> None:
             block = slice(first, first + BLAS_ROWS)
-            with one_blas_thread():
+            with also_in_this_thread():
                 spread = self.left[block].reshape(-1, n_rows) @ x
                 out[block] = -2 * (spread.reshape(len(out[block]), -1) @ self.right.reshape(n_columns, -1).T)
                 if self.convexity:
