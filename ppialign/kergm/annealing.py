@@ -154,4 +154,7 @@ def _bit_table(graph: Graph) -> tuple[Indices, np.uint32]:
     places = graph.neighbours & fold
     table = np.zeros((graph.size, min(graph.size - 1, int(fold)) // 32 + 1), np.uint32)
     np.bitwise_or.at(table.ravel(), graph.tails * table.shape[1] + (places >> 5), np.uint32(1) << (places & 31))
+    if graph.features is not None and fold >= graph.size:  # a second half holds the entry of each word's first edge
+        counts = np.bitwise_count(table)
+        table = np.hstack([table, np.cumsum(counts, dtype=np.uint32).reshape(table.shape) - counts])
     return table, fold

@@ -42,6 +42,17 @@ def _bit(bits: Indices, a: int, b: int) -> int:
 
 
 @lean_kernel
+def _entry(bits: Indices, a: int, b: int) -> int:
+    """The entry of an edge: that of its word's first edge, plus the lower bits that are set."""
+    word = u64(b >> 5)
+    count = u64(bits[a, word]) & ((u64(1) << u64(b & 31)) - u64(1))
+    count -= (count >> u64(1)) & u64(0x55555555)
+    count = (count & u64(0x33333333)) + ((count >> u64(2)) & u64(0x33333333))
+    count = (((count + (count >> u64(4))) & u64(0x0F0F0F0F)) * u64(0x01010101) >> u64(24)) & u64(63)
+    return np.int64(bits[a, word + u64(bits.shape[1] >> 1)] + count)
+
+
+@lean_kernel
 def _edge_value(
     features1: Floats | None,
     entry: int,
@@ -55,7 +66,9 @@ def _edge_value(
     """The kernel between an edge of the rows and the pair (a, b), which is 0 unless that is an edge."""
     if features1 is None and fold >= len(bits):
         return np.float32(_bit(bits, a, b))
-    found = _find(graph2[0], graph2[1], a, b) if _bit(bits, a, b & fold) else -1
+    found = -1
+    if _bit(bits, a, b & fold):
+        found = _entry(bits, a, b) if fold >= len(bits) else _find(graph2[0], graph2[1], a, b)
     if features1 is None or features2 is None or found < 0:
         return np.float32(found >= 0)
     total = np.float32(0)
