@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from ppialign.kergm.frank_wolfe import Relaxation, Stage
 from ppialign.kergm.problem import Graph, Problem
 
-HUB_DAMPING = 0.15  # edges weigh (d_i·d_j)^−this, or hubs would pair by degree before anything else has a say
+# An edge weighs (d_i·d_j)^−damping · (1 + its triangles)^closure. Undamped, hubs would pair by degree before anything
+# else had a say. The first weighting is the best alone; the others find some correspondences that it misses.
+WEIGHTINGS = (0.15, 0.0), (0.25, 0.3), (0.1, -0.2)
 
 FIRST_CONTRAST = 0.5  # standard deviation of the first exponents; above 2, X commits to chance at once
 CONTRAST_GROWTH = 1.25
@@ -24,13 +26,17 @@ HIT_BETAS = 0.3, 3.0  # hits leave few alternatives, so this range suits any net
 HIT_STAGES = 20
 
 
-def damp_hubs(problem: Problem) -> Problem:
+def damp_hubs(problem: Problem, weighting: tuple[float, float] = WEIGHTINGS[0]) -> Problem:
     """The problem that the default paths relax. Refinement works on the undamped one."""
+    damping, closure = weighting
 
     def damp(graph: Graph) -> Graph:
-        scale = np.maximum(graph.degrees, 1) ** -HUB_DAMPING
-        weights = (scale[graph.tails] * scale[graph.neighbours])[:, None]
-        weights *= len(weights) / max(weights.sum(), 1e-9)
+        scale = np.maximum(graph.degrees, 1) ** -damping
+        weights = scale[graph.tails] * scale[graph.neighbours]
+        if closure:
+            adjacency = graph.matrix()
+            weights *= (adjacency.multiply(adjacency @ adjacency) + adjacency).tocsr().sorted_indices().data ** closure
+        weights = weights[:, None] * (len(weights) / max(weights.sum(), 1e-9))
         return replace(graph, features=(weights if graph.features is None else weights * graph.features).astype("f4"))
 
     return replace(problem, rows=damp(problem.rows), columns=damp(problem.columns))

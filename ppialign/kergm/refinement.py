@@ -17,23 +17,30 @@ BASE_MOVES = 5e6  # for 1,000 rows of degree 16; a quarter of a second
 WARM = 0.8  # edges: loose pairs melt, a true correspondence does not
 SAMPLING = 0.15  # the inverse of a conserved edge's log-likelihood ratio, about 7 in sparse networks
 DOUBT = 1.5  # where both networks lose edges, a small lead is noise
-FROZEN = 0.02
+FROZEN = 0.02  # no move loses even a fraction of an edge
 SAMPLING_CHAINS = 4  # one chain cannot see another optimum
 AGREEMENT_WEIGHT = 0.3  # edges for a pair that all samples have: it breaks ties but gives up no edge
 
 HOT = 3.0  # large complexes find their place here
 TEPID = 0.6  # hubs have settled, and it is the turn of the other rows
-COLD = 0.07
+COLD = 0.07  # almost no move loses an edge
 SEARCH_MOVES = 11  # times the usual number
 SEARCH_CHAINS = 2
-SURVEYS = 0.4
-SETTLE_SURVEYS = 0.2
+SURVEYS = 0.4  # share of the work; more gains nothing, and none loses 0.01 of S3
+SETTLE_SURVEYS = 0.2  # few rows are far from their place by then
 
 
 def moves(run: Run, landscape: Landscape) -> float:
     """Moves for one chain. In a large network fewer are needed for each row."""
     size = (landscape.problem.rows.degrees + 16)[~landscape.held].sum() / 32_000
     return BASE_MOVES * run.effort * min(np.sqrt(size), 3 * size)
+
+
+def probe(run: Run, landscape: Landscape, starts: list[Columns], penalty: tuple[float, float]) -> list[Chain]:
+    """A short, cool refinement, which shows what each start is worth."""
+    chains = run.chains(landscape, starts)
+    run.anneal("probe", chains, Schedule(WARM, COLD, moves(run, landscape), penalty, surveys=SURVEYS))
+    return chains
 
 
 def settle(
@@ -48,15 +55,15 @@ def settle(
     problem, count = landscape.problem, moves(run, landscape)
     chains = run.chains(landscape, starts)
     run.anneal("refinement", chains, Schedule(hot, SAMPLING, count, penalty, surveys=SETTLE_SURVEYS))
-    best = _best(chains, penalty).image
+    leader = best(chains, penalty).image
     run.anneal("sampling", chains, Schedule(SAMPLING, SAMPLING, count / 2, penalty, doubt=doubt), record=True)
     likelihood = frequencies([sample for chain in chains for sample in chain.samples], problem.shape)
 
     # The best assignment by frequency mixes chains and may lose edges, so it competes with the chains themselves.
     guided = Landscape(replace(problem, affinity=problem.affinity + AGREEMENT_WEIGHT * likelihood), landscape.held)
-    finalists = run.chains(guided, [complete(assign(likelihood), problem.shape[1]), best])
+    finalists = run.chains(guided, [complete(assign(likelihood), problem.shape[1]), leader])
     run.anneal("consensus", finalists, Schedule(SAMPLING, FROZEN, count / 3, penalty))
-    return _best(finalists, penalty).image, likelihood
+    return best(finalists, penalty).image, likelihood
 
 
 def search(run: Run, landscape: Landscape, start: Columns) -> list[Chain]:
@@ -72,11 +79,11 @@ def quench(run: Run, chains: list[Chain], witness: Chain) -> tuple[Columns, spar
     """Freeze the chains and pick the best. A pair counts as often as it holds in a chain that began elsewhere."""
     penalty, landscape = run.penalty(), witness.landscape
     run.anneal("quench", [*chains, witness], Schedule(COLD, FROZEN, moves(run, landscape) / 5, penalty), record=True)
-    best = _best([*chains, witness], penalty)
-    samples = chains[0].samples if best is witness else witness.samples
-    return best.image, frequencies(samples, landscape.problem.shape)
+    winner = best([*chains, witness], penalty)
+    samples = chains[0].samples if winner is witness else witness.samples
+    return winner.image, frequencies(samples, landscape.problem.shape)
 
 
-def _best(chains: list[Chain], penalty: tuple[float, float]) -> Chain:
+def best(chains: list[Chain], penalty: tuple[float, float]) -> Chain:
     common = max(chain.penalty(penalty) for chain in chains)
     return max(chains, key=lambda chain: chain.value(common))

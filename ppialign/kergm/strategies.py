@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.kergm import refinement
-from ppialign.kergm.annealing import Chain, Landscape, Schedule
+from ppialign.kergm.annealing import Chain, Landscape
 from ppialign.kergm.frank_wolfe import Relaxation
-from ppialign.kergm.paths import cooling_path, damp_hubs, hit_path
+from ppialign.kergm.paths import WEIGHTINGS, cooling_path, damp_hubs, hit_path
 from ppialign.kergm.problem import Columns, Problem, as_matrix, matched_values, row_of_entries, with_values
 from ppialign.kergm.rounding import assign, complete
 from ppialign.kergm.run import Run, Solution
@@ -24,32 +24,26 @@ LOYALTY, LOYALTY_PER_EDGE = 0.5, 0.3  # edges; less than a true partner conserve
 CORRESPONDENCE_PENALTY = 0.1  # an unconserved edge says a tenth as much against a pair as a conserved one says for it
 CLEAR_LEAD = 1.1  # over a chain from a random start; unrelated networks stay under 1.07
 CLEAR_AGREEMENT = 0.2  # with that chain; unrelated networks stay under 0.08
-GROWN_AGREEMENT = 0.3
+GROWN_AGREEMENT = 0.3  # between two hot chains, on pairs that their start lacked
+RETRY_PAIRS = 5e6  # up to this size a relaxation takes about a second, so other weightings are worth a try
 
 
 def solve_by_topology(problem: Problem, anchors: Columns, run: Run) -> Solution:
     """Relax on all pairs, find out whether that met a true correspondence, and refine accordingly."""
-    held = anchors >= 0
-    relaxation = Relaxation(damp_hubs(with_anchors(problem, anchors)), Support.all_pairs(problem.shape), run.workers)
-    run.relax("relaxation", relaxation, cooling_path(relaxation, np.flatnonzero(~held), run.patience))
-    soft = relaxation.largest_entries()
-    del relaxation
-    rounded = complete(round_with_anchors(soft, anchors), problem.shape[1])
+    rounded, soft = _relax_on_all_pairs(problem, anchors, WEIGHTINGS[0], run)
     if not run.refine:
         return Solution("relaxation", rounded, rounded, soft)
 
-    landscape, penalty = Landscape(problem, held), run.penalty(high=CORRESPONDENCE_PENALTY)
-    relaxed, blind = run.chains(landscape, [rounded, landscape.scramble(rounded, run.rng)])
-    probe = Schedule(
-        refinement.WARM, refinement.COLD, refinement.moves(run, landscape), penalty, surveys=refinement.SURVEYS
-    )
-    run.anneal("probe", [relaxed, blind], probe)
-    start = max(relaxed, blind, key=lambda chain: chain.value(penalty[1])).image
+    landscape, penalty = Landscape(problem, anchors >= 0), run.penalty(high=CORRESPONDENCE_PENALTY)
+    relaxed, blind = refinement.probe(run, landscape, [rounded, landscape.scramble(rounded, run.rng)], penalty)
+    if not _corresponds(relaxed, blind) and problem.shape[0] * problem.shape[1] <= RETRY_PAIRS * run.effort:
+        starts = [_relax_on_all_pairs(problem, anchors, weighting, run)[0] for weighting in WEIGHTINGS[1:]]
+        relaxed = refinement.best([relaxed, *refinement.probe(run, landscape, starts, penalty)], penalty)
+    start = refinement.best([relaxed, blind], penalty).image
     if not _corresponds(relaxed, blind):
         first, second = refinement.search(run, landscape, start)
         # A correspondence may still grow out of a few right pairs. Both chains then move to the same place.
-        grown = (first.image == second.image) & (first.image != start)
-        if not _many(grown[~held], GROWN_AGREEMENT):
+        if not _many(((first.image == second.image) & (first.image != start))[anchors < 0], GROWN_AGREEMENT):
             return Solution("conservation", rounded, *refinement.quench(run, [first, second, relaxed], blind))
         start = first.image
     settled = refinement.settle(run, landscape, [start] * refinement.SAMPLING_CHAINS, penalty, doubt=refinement.DOUBT)
@@ -72,6 +66,17 @@ def solve_by_hits(problem: Problem, anchors: Columns, run: Run, hot: float = ref
     image, sampled = refinement.settle(run, Landscape(guided, held), [rounded] * 2, run.penalty(), hot)
     likelihood = sparse.diags_array(held * 1.0) @ soft + sparse.diags_array(~held * 1.0) @ sampled
     return Solution("sequence", rounded, image, sparse.csr_array(likelihood))
+
+
+def _relax_on_all_pairs(
+    problem: Problem, anchors: Columns, weighting: tuple[float, float], run: Run
+) -> tuple[Columns, sparse.csr_array]:
+    """The rounded matching, and the largest entries of X."""
+    weighted = damp_hubs(with_anchors(problem, anchors), weighting)
+    relaxation = Relaxation(weighted, Support.all_pairs(problem.shape), run.workers)
+    run.relax("relaxation", relaxation, cooling_path(relaxation, np.flatnonzero(anchors < 0), run.patience))
+    soft = relaxation.largest_entries()
+    return complete(round_with_anchors(soft, anchors), problem.shape[1]), soft
 
 
 def _loyalty(problem: Problem, soft: sparse.csr_array) -> sparse.csr_array:
