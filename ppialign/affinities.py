@@ -25,7 +25,7 @@ def sequence_matching(scores: sparse.csr_array) -> Columns:
 
 
 def significance(scores: sparse.csr_array) -> NDArray[np.float64]:
-    """How sure each hit is to be a homolog, from 0 to 1. Scores that never pass 100 are not bits, and are all trusted."""
+    """How sure each hit is to be a homolog, from 0 to 1. Scores that never pass 100 are not bits: all count."""
     low, high = TWILIGHT_BITS
     if scores.data.max(initial=0) <= 2 * high:
         return np.ones(scores.nnz)

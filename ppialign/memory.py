@@ -8,14 +8,13 @@ from pathlib import Path
 from ppialign.errors import InputError
 
 OVERHEAD = 400e6  # bytes for the interpreter, the libraries and the networks
-ALWAYS_FITS = 100e6
+ALWAYS_FITS = 100e6  # bytes; not worth asking the system about
 
 
 def require_memory(size: float, purpose: str, remedy: str) -> None:
     if size > ALWAYS_FITS and size + OVERHEAD > (limit := memory_limit()):
-        raise InputError(
-            f"{purpose} needs about {(size + OVERHEAD) / 1e9:.1f} GB of memory and {limit / 1e9:.1f} GB is available; {remedy}"
-        )
+        needed, available = (f"{amount / 1e9:.1f} GB" for amount in (size + OVERHEAD, limit))
+        raise InputError(f"{purpose} needs about {needed} of memory and {available} is available; {remedy}")
 
 
 def memory_limit() -> float:

@@ -126,7 +126,7 @@ def _blend(x: Floats, y: Floats, length: np.float32) -> float:
         for k in range(len(old)):
             old[k] = value = (np.float32(1) - length) * old[k] + length * new[k]
             subtotal += value * log(value)
-        total += subtotal
+        total += float(subtotal)
     return total
 
 

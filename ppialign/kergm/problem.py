@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from scipy import sparse
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.uint32]  # unsigned, so that compiled loops skip the test for negative indices
+Whole = Any  # an integer in a kernel, where Numba and not NumPy decides the width of a result
 Csr = tuple[Indices, Indices, Floats]  # a sparse matrix's row starts, columns and values
 Columns = NDArray[np.intp]  # a matching: the column of each row, or -1
 

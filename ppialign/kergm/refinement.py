@@ -16,7 +16,6 @@ from ppialign.kergm.run import Run
 BASE_MOVES = 5e6  # for 1,000 rows of degree 16; a quarter of a second
 WARM = 0.8  # edges: loose pairs melt, a true correspondence does not
 SAMPLING = 0.15  # the inverse of a conserved edge's log-likelihood ratio, about 7 in sparse networks
-DOUBT = 1.5  # where both networks lose edges, a small lead is noise
 FROZEN = 0.02  # no move loses even a fraction of an edge
 SAMPLING_CHAINS = 4  # one chain cannot see another optimum
 AGREEMENT_WEIGHT = 0.3  # edges for a pair that all samples have: it breaks ties but gives up no edge

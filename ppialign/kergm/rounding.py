@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.compilation import kernel
-from ppialign.kergm.problem import Columns, Floats, Indices, csr_arrays
+from ppialign.kergm.problem import Columns, Floats, Indices, Whole, csr_arrays
 from ppialign.kergm.support import Support
 from ppialign.threads import Workers
 
@@ -95,7 +95,7 @@ def _augment(
             if distance + profits[i] < shortest:
                 shortest, last_row, last_column = distance + profits[i], i, -1
             for entry in range(starts[i], starts[i + 1]):
-                a = np.int64(indices[entry])
+                a: Whole = np.int64(indices[entry])
                 reduced = profits[i] + prices[a] - gains[entry]
                 length = distance + (reduced if i == row else max(reduced, 0.0))
                 if length < min(shortest, distances[a]):
@@ -111,7 +111,7 @@ def _augment(
             distance, a = heapq.heappop(heap)
             while distances[a] < distance < shortest:
                 distance, a = heapq.heappop(heap)
-            i = owner[a]
+            i = int(owner[a])
         for a in reached[:count]:
             rise = max(shortest - distances[a], 0.0)
             prices[a] += rise

@@ -19,7 +19,7 @@ from ppialign.threads import Workers
 
 @dataclass(frozen=True)
 class StageReport:
-    """One part of a run. `objective` holds its value after each step: F falls in a relaxation, edges rise in the rest."""
+    """One part of a run. `objective` has a value for each step: F in a relaxation, and edges in the rest."""
 
     name: str
     seconds: float

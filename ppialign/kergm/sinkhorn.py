@@ -78,7 +78,7 @@ class Sinkhorn:
         gradient_dot = sum(support.map(workers, _scale, out, factors, row_factors, gradient))
         potentials += shifts
         row_potentials += np.log(row_factors)
-        slack = np.concatenate([row_slack * row_factors, column_slack])
+        slack = np.concatenate([row_slack * row_factors, column_slack], dtype=np.float64)
         # Σ Y log Y needs no logarithms, because log Y is the exponent.
         y_log_y = -gradient_dot / entropy + (row_potentials * (1 - slack[:n_rows])).sum() + (potentials * sums).sum()
         self.prices = (potentials - correction) * entropy
@@ -172,5 +172,5 @@ def _scale(
         for k in range(len(row)):
             row[k] *= factor * factors[_column(columns, start, k)]
             total += row[k] * source[k]
-        dot += total
+        dot += float(total)
     return dot

@@ -22,9 +22,11 @@ HOLDING_AFFINITY = 3.0  # edges; refinement would trade such pairs for edges tha
 LOYALTY, LOYALTY_PER_EDGE = 0.5, 0.3  # edges; less than a true partner conserves, more than chance does
 
 CORRESPONDENCE_PENALTY = 0.1  # an unconserved edge says a tenth as much against a pair as a conserved one says for it
-CLEAR_LEAD = 1.1  # over a chain from a random start; unrelated networks stay under 1.07
+CLEAR_LEAD = 1.1  # over a chain from a random start; unrelated random networks stay under 1.07
 CLEAR_AGREEMENT = 0.2  # with that chain; unrelated networks stay under 0.08
 GROWN_AGREEMENT = 0.3  # between two hot chains, on pairs that their start lacked
+STEADY = 0.4  # mean frequency of its pairs; unrelated lattices also lead, but their pairs do not hold
+DOUBT = 1.5  # where both networks lose edges, a small lead is noise
 RETRY_PAIRS = 5e6  # up to this size a relaxation takes about a second, so other weightings are worth a try
 
 
@@ -40,14 +42,22 @@ def solve_by_topology(problem: Problem, anchors: Columns, run: Run) -> Solution:
         starts = [_relax_on_all_pairs(problem, anchors, weighting, run)[0] for weighting in WEIGHTINGS[1:]]
         relaxed = refinement.best([relaxed, *refinement.probe(run, landscape, starts, penalty)], penalty)
     start = refinement.best([relaxed, blind], penalty).image
-    if not _corresponds(relaxed, blind):
-        first, second = refinement.search(run, landscape, start)
-        # A correspondence may still grow out of a few right pairs. Both chains then move to the same place.
-        if not _many(((first.image == second.image) & (first.image != start))[anchors < 0], GROWN_AGREEMENT):
-            return Solution("conservation", rounded, *refinement.quench(run, [first, second, relaxed], blind))
-        start = first.image
-    settled = refinement.settle(run, landscape, [start] * refinement.SAMPLING_CHAINS, penalty, doubt=refinement.DOUBT)
-    return Solution("correspondence", rounded, *settled)
+
+    def settle(image: Columns) -> Solution:
+        starts = [image] * refinement.SAMPLING_CHAINS
+        return Solution("correspondence", rounded, *refinement.settle(run, landscape, starts, penalty, doubt=DOUBT))
+
+    if _corresponds(relaxed, blind):
+        solution = settle(start)
+        if matched_values(solution.likelihood, solution.image).mean() >= STEADY:
+            return solution
+    searched = refinement.search(run, landscape, start)
+    first, second = sorted(searched, key=lambda chain: -chain.value(CORRESPONDENCE_PENALTY))
+    # A correspondence may still grow out of a few right pairs, in one chain or in both.
+    grown = (first.image == second.image) & (first.image != start)
+    if _leads(first, second) or _many(grown[anchors < 0], GROWN_AGREEMENT):
+        return settle(first.image)
+    return Solution("conservation", rounded, *refinement.quench(run, [*searched, relaxed], blind))
 
 
 def solve_by_hits(problem: Problem, anchors: Columns, run: Run, hot: float = refinement.WARM) -> Solution:
@@ -88,8 +98,11 @@ def _loyalty(problem: Problem, soft: sparse.csr_array) -> sparse.csr_array:
 
 def _corresponds(relaxed: Chain, blind: Chain) -> bool:
     """A true correspondence is far better than what annealing finds blindly, unless that finds it too."""
-    lead = relaxed.value(CORRESPONDENCE_PENALTY) > CLEAR_LEAD * blind.value(CORRESPONDENCE_PENALTY)
-    return lead or _many((relaxed.image == blind.image)[~relaxed.landscape.held], CLEAR_AGREEMENT)
+    return _leads(relaxed, blind) or _many((relaxed.image == blind.image)[~relaxed.landscape.held], CLEAR_AGREEMENT)
+
+
+def _leads(chain: Chain, rival: Chain) -> bool:
+    return chain.value(CORRESPONDENCE_PENALTY) > CLEAR_LEAD * rival.value(CORRESPONDENCE_PENALTY)
 
 
 def _many(agreed: NDArray[np.bool_], share: float) -> bool:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from ppialign.compilation import lean_kernel
-from ppialign.kergm.problem import Csr, Floats, Indices
+from ppialign.kergm.problem import Csr, Floats, Indices, Whole
 
 Pattern = tuple[Indices, Indices]  # a graph's starts and neighbours
 
@@ -24,7 +24,7 @@ u64 = np.uint64
 
 
 @lean_kernel
-def _find(starts: Indices, indices: Indices, row: int, column: int) -> int:
+def _find(starts: Indices, indices: Indices, row: Whole, column: Whole) -> Whole:
     """The entry of a sparse matrix at this row and column, or -1."""
     low, size = u64(starts[row]), u64(starts[row + 1] - starts[row])
     if size == 0:
@@ -37,12 +37,12 @@ def _find(starts: Indices, indices: Indices, row: int, column: int) -> int:
 
 
 @lean_kernel
-def _bit(bits: Indices, a: int, b: int) -> int:
+def _bit(bits: Indices, a: Whole, b: Whole) -> Whole:
     return np.int64((bits[a, np.uint32(b >> 5)] >> (b & 31)) & 1)
 
 
 @lean_kernel
-def _entry(bits: Indices, a: int, b: int) -> int:
+def _entry(bits: Indices, a: Whole, b: Whole) -> Whole:
     """The entry of an edge: that of its word's first edge, plus the lower bits that are set."""
     word = u64(b >> 5)
     count = u64(bits[a, word]) & ((u64(1) << u64(b & 31)) - u64(1))
@@ -55,13 +55,13 @@ def _entry(bits: Indices, a: int, b: int) -> int:
 @lean_kernel
 def _edge_value(
     features1: Floats | None,
-    entry: int,
+    entry: Whole,
     graph2: Pattern,
     features2: Floats | None,
     bits: Indices,
     fold: np.uint32,
-    a: int,
-    b: int,
+    a: Whole,
+    b: Whole,
 ) -> np.float32:
     """The kernel between an edge of the rows and the pair (a, b), which is 0 unless that is an edge."""
     if features1 is None and fold >= len(bits):
@@ -79,8 +79,8 @@ def _edge_value(
 
 @lean_kernel
 def _conserves(
-    i: int,
-    a: int,
+    i: Whole,
+    a: Whole,
     graph1: Pattern,
     features1: Floats | None,
     graph2: Pattern,
@@ -113,9 +113,9 @@ def count_conserved(
 
 
 @lean_kernel
-def _affinity(affinities: Csr, i: int, a: int) -> np.float32:
+def _affinity(affinities: Csr, i: Whole, a: Whole) -> np.float32:
     found = _find(affinities[0], affinities[1], i, a)
-    return affinities[2][found] if found >= 0 else np.float32(0)
+    return np.float32(affinities[2][found]) if found >= 0 else np.float32(0)
 
 
 @lean_kernel
@@ -125,12 +125,12 @@ def _draw(seed: np.uint64) -> np.uint64:
 
 
 @lean_kernel
-def _below(count: int, seed: np.uint64) -> np.uint32:
+def _below(count: Whole, seed: np.uint64) -> np.uint32:
     return np.uint32((u64(count) * (seed >> u64(32))) >> u64(32))
 
 
 @lean_kernel
-def _propose(i: int, seed: np.uint64, graph1: Pattern, graph2: Pattern, affinities: Csr, image: Indices) -> np.uint32:
+def _propose(i: Whole, seed: np.uint64, graph1: Pattern, graph2: Pattern, affinities: Csr, image: Indices) -> np.uint32:
     """A column for row i: a hit half the time, else nearly always one that would conserve an edge."""
     (starts1, neighbours1), (starts2, neighbours2), (hit_starts, hit_columns, _) = graph1, graph2, affinities
     kind = (seed >> u64(28)) & u64(15)
@@ -146,7 +146,7 @@ def _propose(i: int, seed: np.uint64, graph1: Pattern, graph2: Pattern, affiniti
 
 @lean_kernel
 def _survey(
-    i: int,
+    i: Whole,
     fallback: np.uint32,
     seed: np.uint64,
     thresholds: Floats,
@@ -156,14 +156,14 @@ def _survey(
     limits: Floats,
     state: State,
     tally: Indices,
-) -> tuple[np.uint32, int]:
+) -> tuple[np.uint32, Whole]:
     """The most promising of all columns where row i would conserve two edges or more, and the work that took.
 
     Random proposals would take thousands of tries to find a better place for a hub. `tally[0]` is zero, and stays so.
     """
     (starts1, neighbours1), (starts2, neighbours2) = graph1, graph2
     image, owner, conserved, affinity, covered = state
-    count, work = u64(0), 0
+    count, work = u64(0), np.int64(0)
     for entry1 in range(starts1[i], starts1[i + 1]):
         b = image[neighbours1[entry1]]
         work += np.int64(starts2[b + 1] - starts2[b])
@@ -193,7 +193,7 @@ def _survey(
 
 @lean_kernel
 def swap(
-    budget: int,
+    budget: Whole,
     survey_share: float,
     doubt: np.float32,
     seed: np.uint64,
@@ -218,7 +218,7 @@ def swap(
     """
     (starts1, neighbours1), (starts2, neighbours2) = graph1, graph2
     image, owner, conserved, affinity, covered = state
-    work = surveyed = 0
+    work = surveyed = np.int64(0)
     while work < budget:
         seed = _draw(seed)
         i, needed = movable[_below(len(movable), seed)], thresholds[(seed >> u64(20)) & u64(THRESHOLDS - 1)]
