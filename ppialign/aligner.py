@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Collection
 from dataclasses import replace
 from numbers import Integral
@@ -23,8 +24,8 @@ from ppialign.kergm.frank_wolfe import bytes_needed
 from ppialign.kergm.problem import Columns, Problem, as_matrix, matched_values
 from ppialign.kergm.rounding import complete
 from ppialign.kergm.run import Run, Solution, StageReport
-from ppialign.kergm.strategies import solve_by_hits, solve_by_topology
-from ppialign.layout import Layout
+from ppialign.kergm.strategies import solve_by_hits, solve_by_topology, with_anchors
+from ppialign.layout import Layout, Side
 from ppialign.matching import as_matching
 from ppialign.memory import require_memory
 from ppialign.network import as_network
@@ -86,24 +87,22 @@ def align(
     if similarity is not None:
         scores = layout.matrix(score_matrix(similarity, network1, network2))
     fixed = layout.image(as_matching(() if anchors is None else anchors, network1, network2))
-    problem = Problem(layout.rows.graph(), layout.columns.graph(), sparse.csr_array(layout.shape, dtype=np.float32))
-
     hits = _without_anchored(scores, fixed)
-    if hits.nnz and sequence_weight:
-        odds = min(sequence_weight / max(1 - sequence_weight, 1e-9), LARGEST_ODDS)
-        problem = replace(problem, affinity=node_affinities(hits, problem) * np.float32(odds))
-    with workers(threads) as pool:
-        run = Run(pool, rng, EFFORTS[effort], refine, objective == "s3", progress)
-        solution, sequence_alone = None, hits.nnz and sequence_weight == 1
-        if (preset == "paper" or edge_kernel != "constant" or edge_attribute) and not sequence_alone:
-            problem, solution = solve_with_kernel(problem, layout, fixed, run, preset, edge_kernel, edge_attribute)
-        solution = solution or _solve(problem, hits, fixed, sequence_weight, run)
 
-    confidence = shared_frequency(
-        replace(problem, affinity=problem.affinity + as_matrix(fixed, layout.shape[1])),
-        solution.likelihood,
-        solution.image,
-    )
+    with workers(threads) as pool:
+        rows, columns = pool.map(Side.graph, (layout.rows, layout.columns))
+        problem = Problem(rows, columns, sparse.csr_array(layout.shape, dtype=np.float32))
+        if hits.nnz and sequence_weight:
+            odds = min(sequence_weight / max(1 - sequence_weight, 1e-9), LARGEST_ODDS)
+            problem = replace(problem, affinity=node_affinities(hits, problem) * np.float32(odds))
+
+        run = Run(pool, rng, EFFORTS[effort], refine, objective == "s3", progress)
+        solution = _solve_by_sequence(hits, fixed, run) if hits.nnz and sequence_weight == 1 else None
+        if solution is None and (preset == "paper" or edge_kernel != "constant" or edge_attribute):
+            problem, solution = solve_with_kernel(problem, layout, fixed, run, preset, edge_kernel, edge_attribute)
+        solution = solution or _solve(problem, fixed, sequence_weight, run)
+
+        confidence = shared_frequency(with_anchors(problem, fixed), solution.likelihood, solution.image, pool)
     if solution.mode == "sequence":
         confidence *= credibility(problem, scores, solution.image, fixed >= 0)
     return _describe(layout, solution, scores, fixed >= 0, confidence, tuple(run.stages))
@@ -127,13 +126,16 @@ def _without_anchored(scores: sparse.csr_array, fixed: Columns) -> sparse.csr_ar
     return hits.sorted_indices()
 
 
-def _solve(problem: Problem, hits: sparse.csr_array, fixed: Columns, sequence_weight: float, run: Run) -> Solution:
+def _solve_by_sequence(hits: sparse.csr_array, fixed: Columns, run: Run) -> Solution:
+    started = time.perf_counter()
+    paired = np.maximum(sequence_matching(hits), fixed)
+    run.stages.append(StageReport("assignment", time.perf_counter() - started))
+    image = complete(paired, hits.shape[1])
+    return Solution("sequence", image, image, as_matrix(paired, hits.shape[1]))
+
+
+def _solve(problem: Problem, fixed: Columns, sequence_weight: float, run: Run) -> Solution:
     n_rows, n_columns = problem.shape
-    if hits.nnz and sequence_weight == 1:
-        paired = np.maximum(sequence_matching(hits), fixed)
-        image = complete(paired, n_columns)
-        run.stages.append(StageReport("assignment", 0.0))
-        return Solution("sequence", image, image, as_matrix(paired, n_columns))
     seeds = np.count_nonzero(np.diff(problem.affinity.indptr)) + np.count_nonzero(fixed >= 0)
     if problem.affinity.nnz and (seeds >= FEW_HITS * n_rows or n_rows * n_columns > FEW_PAIRS):
         # The less sequence counts, the closer the refinement comes to the hot search for conserved edges.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from hashlib import blake2b
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,8 @@ from scipy import sparse
 from ppialign.kergm.problem import Columns, Graph
 from ppialign.matching import Matching
 from ppialign.network import Network
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Layout:
         self.rows, self.columns = (Side.shuffled(network, rng.bytes(16)) for network in self._turn(network1, network2))
         self.shape = len(self.rows.nodes), len(self.columns.nodes)
 
-    def _turn(self, first: object, second: object) -> tuple:
+    def _turn(self, first: Item, second: Item) -> tuple[Item, Item]:
         """From the caller's order to the solver's, or back."""
         return (second, first) if self.swapped else (first, second)
 
@@ -69,9 +72,11 @@ class Layout:
         entries = ranking.tocoo()
         other = (entries.col != image[entries.row]) & (entries.data > 0)
         firsts, seconds = self._turn(entries.row[other], entries.col[other])
-        best = np.lexsort((seconds, -entries.data[other], firsts))
-        best = best[np.diff(firsts[best], prepend=-1) != 0]
         side1, side2 = self._turn(self.rows, self.columns)
-        runners_up = np.full(len(side1.nodes), -1)
-        runners_up[firsts[best]] = side2.nodes[seconds[best]]
+        values, highest = entries.data[other], np.zeros(len(side1.nodes))
+        np.maximum.at(highest, firsts, values)
+        best = values == highest[firsts]
+        choices = np.full(len(side1.nodes), -1)
+        np.maximum.at(choices, firsts[best], seconds[best].astype(np.intp))
+        runners_up = np.append(side2.nodes, -1)[choices]
         return runners_up[image] if self.swapped else runners_up

@@ -7,11 +7,13 @@ S3 is `conserved / (|E1| + induced − conserved)`. It is highest where `conserv
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from ppialign.kergm.problem import Columns, Graph, Indices, Problem, csr_arrays, matched_values, row_maxima
 from ppialign.kergm.swaps import MOVE_COST, THRESHOLDS, count_conserved, swap
@@ -52,9 +54,20 @@ class Landscape:
         )
         longest1, longest2 = (_feature_lengths(graph) for graph in (rows, columns))
         edge_limits = np.bincount(rows.tails, longest1, rows.size) * longest2.max(initial=0)
-        limits = np.column_stack([np.where(held, -np.inf, edge_limits), row_maxima(problem.affinity)])
-        largest_kernel = np.float32(longest1.max(initial=0) * longest2.max(initial=0))
-        self.bounds = csr_arrays(problem.affinity), limits.astype(np.float32), largest_kernel
+        self._edge_limits = np.where(held, -np.inf, edge_limits)
+        self._largest_kernel = np.float32(longest1.max(initial=0) * longest2.max(initial=0))
+        self._set_affinity(problem.affinity)
+
+    def _set_affinity(self, affinity: sparse.csr_array) -> None:
+        self.problem = replace(self.problem, affinity=affinity)
+        limits = np.column_stack([self._edge_limits, row_maxima(affinity)]).astype(np.float32)
+        self.bounds = csr_arrays(affinity), limits, self._largest_kernel
+
+    def favouring(self, bonus: sparse.csr_array) -> Landscape:
+        """The same landscape with more affinity."""
+        other = copy(self)
+        other._set_affinity(self.problem.affinity + bonus)
+        return other
 
     def scramble(self, image: Columns, rng: np.random.Generator) -> Columns:
         """A random matching that keeps the held rows of `image`."""

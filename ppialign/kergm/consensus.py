@@ -10,6 +10,7 @@ from scipy import sparse
 
 from ppialign.kergm.problem import Columns, Indices, Problem, as_matrix
 from ppialign.kergm.symmetry import classes
+from ppialign.threads import Workers
 
 
 def frequencies(samples: Sequence[Indices], shape: tuple[int, int]) -> sparse.csr_array:
@@ -21,10 +22,12 @@ def frequencies(samples: Sequence[Indices], shape: tuple[int, int]) -> sparse.cs
     return counts / len(samples)
 
 
-def shared_frequency(problem: Problem, likelihood: sparse.csr_array, image: Columns) -> NDArray[np.float64]:
+def shared_frequency(
+    problem: Problem, likelihood: sparse.csr_array, image: Columns, workers: Workers
+) -> NDArray[np.float64]:
     """Each pair's frequency, averaged over all the pairs that symmetry makes equal to it."""
-    rows = classes(problem.rows, problem.affinity)
-    columns = classes(problem.columns, sparse.csr_array(problem.affinity.T))
+    sides = (problem.rows, problem.affinity), (problem.columns, sparse.csr_array(problem.affinity.T))
+    rows, columns = workers.map(lambda side: classes(*side), sides)
     totals = as_matrix(rows, problem.rows.size).T @ likelihood @ as_matrix(columns, problem.columns.size)
     equals = np.bincount(rows)[rows] * np.bincount(columns)[columns[image]]
     return np.minimum(sparse.csr_array(totals).sorted_indices()[rows, columns[image]] / equals, 1)

@@ -164,8 +164,10 @@ def _add_sparse(
     for i in range(first, end):
         if starts[i] == starts[i + 1]:
             continue
+        touched = 0
         for entry in range(left_starts[i], left_starts[i + 1]):
             k, weight = left_indices[entry], left_values[entry]
+            touched += starts[k + 1] - starts[k]
             for position in range(np.uint64(starts[k]), np.uint64(starts[k + 1])):
                 spread[columns[position]] += weight * x[position]
         for position in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
@@ -173,6 +175,9 @@ def _add_sparse(
             for entry in range(right_starts[a], right_starts[a + 1]):
                 total += right_values[entry] * spread[right_indices[entry]]
             out[position] += total
+        if touched * LANES > len(spread):  # clearing all of it is then quicker
+            spread.fill(0)
+            continue
         for entry in range(left_starts[i], left_starts[i + 1]):
             k = left_indices[entry]
             for position in range(np.uint64(starts[k]), np.uint64(starts[k + 1])):

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
-import numpy as np
 from scipy import sparse
 
 from ppialign.kergm.annealing import Chain, Landscape, Schedule
@@ -23,7 +20,8 @@ AGREEMENT_WEIGHT = 0.3  # edges for a pair that all samples have: it breaks ties
 HOT = 3.0  # large complexes find their place here
 TEPID = 0.6  # hubs have settled, and it is the turn of the other rows
 COLD = 0.07  # almost no move loses an edge
-SEARCH_MOVES = 11  # times the usual number
+SEARCH_MOVES = 5.5e7  # for the same size
+SEARCH_EFFORT = 1.6  # power of the effort, because S3 rises only with the logarithm of the moves
 SEARCH_CHAINS = 2
 SURVEYS = 0.4  # share of the work; more gains nothing, and none loses 0.01 of S3
 SETTLE_SURVEYS = 0.2  # few rows are far from their place by then
@@ -31,8 +29,7 @@ SETTLE_SURVEYS = 0.2  # few rows are far from their place by then
 
 def moves(run: Run, landscape: Landscape) -> float:
     """Moves for one chain. In a large network fewer are needed for each row."""
-    size = (landscape.problem.rows.degrees + 16)[~landscape.held].sum() / 32_000
-    return BASE_MOVES * run.effort * min(np.sqrt(size), 3 * size)
+    return BASE_MOVES * run.effort * _size_factor(landscape, 0.5)
 
 
 def probe(run: Run, landscape: Landscape, starts: list[Columns], penalty: tuple[float, float]) -> list[Chain]:
@@ -59,7 +56,7 @@ def settle(
     likelihood = frequencies([sample for chain in chains for sample in chain.samples], problem.shape)
 
     # The best assignment by frequency mixes chains and may lose edges, so it competes with the chains themselves.
-    guided = Landscape(replace(problem, affinity=problem.affinity + AGREEMENT_WEIGHT * likelihood), landscape.held)
+    guided = landscape.favouring(AGREEMENT_WEIGHT * likelihood)
     finalists = run.chains(guided, [complete(assign(likelihood), problem.shape[1]), leader])
     run.anneal("consensus", finalists, Schedule(SAMPLING, FROZEN, count / 3, penalty))
     return best(finalists, penalty).image, likelihood
@@ -67,7 +64,7 @@ def settle(
 
 def search(run: Run, landscape: Landscape, start: Columns) -> list[Chain]:
     """Anneal from a high temperature, hubs first."""
-    penalty, count = run.penalty(), SEARCH_MOVES * moves(run, landscape)
+    penalty, count = run.penalty(), SEARCH_MOVES * run.effort**SEARCH_EFFORT * _size_factor(landscape, 0.2)
     chains = run.chains(landscape, [start] * SEARCH_CHAINS)
     run.anneal("hub search", chains, Schedule(HOT, TEPID, 0.55 * count, penalty, degree_bias=0.8, surveys=SURVEYS))
     run.anneal("search", chains, Schedule(TEPID, COLD, 0.45 * count, penalty, degree_bias=0.2, surveys=SURVEYS))
@@ -86,3 +83,9 @@ def quench(run: Run, chains: list[Chain], witness: Chain) -> tuple[Columns, spar
 def best(chains: list[Chain], penalty: tuple[float, float]) -> Chain:
     common = max(chain.penalty(penalty) for chain in chains)
     return max(chains, key=lambda chain: chain.value(common))
+
+
+def _size_factor(landscape: Landscape, power: float) -> float:
+    """1 for 1,000 movable rows of degree 16. It grows with this power, and for small problems in proportion."""
+    size = float((landscape.problem.rows.degrees + 16)[~landscape.held].sum() / 32_000)
+    return min(size**power, 3 * size)
