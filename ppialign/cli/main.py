@@ -73,8 +73,3 @@ def main() -> None:
       ppialign demo            try it on simulated species
       ppialign COMMAND --help  the options of a command
     """
-
-
-def run() -> None:
-    """The installed program: `main` in a process of its own."""
-    process.run(main)

@@ -85,9 +85,21 @@ run(lambda: (print("ready", flush=True), hashlib.pbkdf2_hmac("sha256", b"", b"",
             process.kill()
 
 
+def test_ctrl_c_during_the_first_imports_is_quiet():
+    script = """
+import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(lambda event, facts: event == "import" and facts[0] == "click" and signal.raise_signal(signal.SIGINT))
+from ppialign.cli.program import run
+run()
+"""
+    with python(script, stderr=subprocess.PIPE) as process:
+        assert (process.wait(30), process.stderr.read()) == (130, "")
+
+
 REPORT = """
 import atexit, json, sys
-from ppialign.cli.main import run
+from ppialign.cli.program import run
 def report():
     modules = sorted(sys.modules)
     from threadpoolctl import threadpool_info

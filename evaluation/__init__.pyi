@@ -1,0 +1,12 @@
+from .graphml import write_graphml as write_graphml
+from .modules import find_modules as find_modules
+from .null import rewire as rewire
+from .null import with_null as with_null
+from .plots import write_figures as write_figures
+from .predictions import conserved_modules as conserved_modules
+from .predictions import predict_interactions as predict_interactions
+from .predictions import predict_terms as predict_terms
+from .report import write_report as write_report
+from .result import Evaluation as Evaluation
+from .scorer import Scorer as Scorer
+from .scorer import evaluate as evaluate
