@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from data_loaders.building import Edges, build_network
+from data_loaders.building import build_network
+from data_loaders.columns import check_size
 from data_loaders.headers import Row
 from data_loaders.options import ReadOptions
 from data_loaders.tables import Table
@@ -40,23 +41,33 @@ class Protein(NamedTuple):
     aliases: Sequence[tuple[str, int]]  # each with its rank, the lowest first
 
 
+class Experiments(NamedTuple):
+    """Some rows of a file, as the columns that describe each part of a row."""
+
+    first: Sequence[Iterable[str]]
+    second: Sequence[Iterable[str]]
+    assay: Sequence[Iterable[str]]
+    papers: Iterable[str]
+
+
 def read_experiments(
     table: Table,
     options: ReadOptions,
-    rows: Iterable[tuple[Sequence[str], Sequence[str], Hashable, str]],
+    blocks: Iterable[Experiments],
     parse_protein: Callable[[Row], Protein],
-    parse_assay: Callable[[Any], Assay],
+    parse_assay: Callable[[tuple[str, ...]], Assay],
 ) -> Network:
-    """A row is the cells of one protein, of the other and of the assay, and its paper. Equal cells are parsed once."""
-    edges, codes = Edges(table), array("i")
-    assay_index: dict[Hashable, int] = defaultdict(count().__next__)
-    paper_index: dict[str, int] = defaultdict(count().__next__)
-    for first, second, assay, paper in rows:
-        edges.add("\n".join(first), "\n".join(second))  # one string is found faster than a tuple of them
-        codes.append(assay_index[assay])
-        codes.append(paper_index[paper])
-    ends = np.array(edges.ends, np.int32).reshape(-1, 2)
-    assay_of, paper_of = np.array(codes, np.int32).reshape(-1, 2).T
+    """Number the distinct proteins, assays and papers, so that each is parsed once and the filters work on arrays."""
+    protein_index, assay_index, paper_index = indexes = [defaultdict[Any, int](count().__next__) for _ in range(3)]
+    codes = [array("i") for _ in range(4)]
+    for block in blocks:
+        # One string is found faster than a tuple of them.
+        first, second = (map("\n".join, zip(*side, strict=True)) for side in (block.first, block.second))
+        keys = first, second, zip(*block.assay, strict=True), block.papers
+        for numbers, index, column in zip(codes, [protein_index, *indexes], keys, strict=True):
+            numbers.extend(map(index.__getitem__, column))
+        check_size(table, len(codes[0]), len(protein_index))
+    ends, (assay_of, paper_of) = np.array(codes[:2], np.int32).T, np.array(codes[2:], np.int32)
     assays = dict(enumerate(map(parse_assay, assay_index)))
     uses = np.bincount(assay_of).tolist()
 
@@ -73,7 +84,7 @@ def read_experiments(
         dropped[reason] += n * bool(reason)
     keep = np.array([not reason for reason in reasons], bool)[assay_of]
 
-    cells, seen = list(edges.index), np.flatnonzero(np.bincount(ends[keep].ravel()))
+    cells, seen = list(protein_index), np.flatnonzero(np.bincount(ends[keep].ravel()))
     proteins = [parse_protein(cells[k].split("\n")) for k in seen.tolist()]
     names = sorted({protein.id for protein in proteins} | {""})
     position = dict(zip(names, count()))
@@ -102,19 +113,6 @@ def read_experiments(
     labels = {protein.id: protein.label for protein in sorted(proteins, reverse=True) if protein.label}
     aliases = resolve((alias, position[p.id], rank) for p in proteins for alias, rank in p.aliases)
     return replace(network, labels=tuple(labels.get(name, "") for name in network.names), aliases=aliases)
-
-
-def full_rows(table: Table, needed: int) -> Iterator[Row]:
-    """Rows may leave out their last cells past `needed`, but not where the file stops in the middle of a line."""
-    line, row = 0, None
-    for line, row in table.rows():  # noqa: B007
-        if len(row) < needed:
-            break
-        yield row
-    width = max(len(table.header or ()) or table.width, needed)
-    if row and len(row) < (needed if table.ends_in_newline else width):
-        remedy = "if the file is truncated download it again, or else remove the row"
-        raise table.error(f"expected {width} columns, found {len(row)}; {remedy}", line)
 
 
 def _unusable(assay: Assay, options: ReadOptions) -> str:

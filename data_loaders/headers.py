@@ -12,12 +12,21 @@ _ROLE = (
     "protein|prot|gene|node|vertex|interactor|partner|source|src|target|tgt|dst|dest|destination|from|to|bait|prey|head"
     "|tail|query|subject|hit|qseqid|sseqid|qacc|sacc|qaccver|saccver|species|network|net|graph|orf|symbol|uniprot"
     "|uniprotkb|entrez|ensembl|locus|accession|ortholog|left|right|first|second|start|end|seq|sequence|alias|entry"
+    "|refseq"
 )
-_FILLER = "id|ids|name|official|systematic|string|column|col|item|preferred|identifier|yeast|human|fly|mouse|worm"
+_FILLER = (
+    "ids?|names?|primary|official|systematic|string|column|col|item|preferred|identifier|yeast|human|fly|mouse|worm"
+)
 _PROTEIN_COLUMN = re.compile(rf"(?:(?:{_ROLE}|{_FILLER})_?(?:[012abxy]_?)?){{1,5}}")
 _SCORE_COLUMN = re.compile(r"weight|score|conf|bits|similarity|e_?val|prob|identity|pident|^(?:sim|value|w)$")
 _NUMBER = re.compile(r"[-+]?(?:\d[\d.,\xa0\u202f]*|[.,]\d+)(?:e[-+]?\d+)?|[-+]?(?:nan|inf|infinity)", re.IGNORECASE)
-_DEFAULT_NAMES = (["v1", "v2"], ["x1", "x2"], ["u", "v"], ["p1", "p2"])  # as R and graph libraries name columns
+_DEFAULT_NAMES = (
+    ["v1", "v2"],
+    ["x1", "x2"],
+    ["u", "v"],
+    ["p1", "p2"],
+    ["n1", "n2"],
+)  # R's and graph libraries'
 _SIDE_OF_A_PAIR = re.compile(r"[a-z_]{4,}_[12ab]")
 _GENE_SYMBOL = re.compile(r"[A-Z]{2,4}\d?")  # SRC, NET1 and HIT1 are genes
 MAX_WIDTH = 200  # columns in a table of edges or hits; MITAB, the widest format, has 46
@@ -86,6 +95,10 @@ def is_header(row: Row, below: Sequence[Row]) -> bool:
     symbols = len(stems) == 2 and all(map(_GENE_SYMBOL.fullmatch, row[:2])) and not "".join(row[:2]).isalpha()
     if (known > 1 and not symbols) or twins or all("id" in name.split("_")[1:] for name in names[:2]):
         return known > 2 or not any(_without_index(column_name(cell)) in stems for cell in ids)
+    if all(name.isalpha() for name in names[:2]) and len(below) > 1 and all(map(is_number, ids)):
+        return True  # `u v` or `i j` above numbered nodes
+    if names[:3] in (["v1", "v2", "v3"], ["x1", "x2", "x3"]) and 2 in over_numbers:
+        return True
     if names[:2] in _DEFAULT_NAMES:
         return bool(ids) and min(map(len, ids)) > 1 and not any(re.fullmatch(r"[A-Za-z]\d+", cell) for cell in ids)
     if ids.intersection(row[:2]):
@@ -102,8 +115,8 @@ def like_ids(cells: Iterable[str], ids: Iterable[str]) -> bool:
 
 
 def may_be_header(row: Row, below: Sequence[Row]) -> bool:
-    """Whether a row holds two plain words, where every other id has a digit."""
-    words = all(re.fullmatch(r"[A-Za-z][a-z]{2,}(?:[ _][A-Za-z]+)*", cell) for cell in row[:2])
+    """Whether a row holds two plain words or letters, where every other id has a digit."""
+    words = all(re.fullmatch(r"[A-Za-z](?:[a-z]{2,}(?:[ _][A-Za-z]+)*)?", cell) for cell in row[:2])
     return words and len(below) >= ENOUGH_ROWS and all(re.search(r"\d", c) for other in below for c in other[:2])
 
 

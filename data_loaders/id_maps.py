@@ -11,24 +11,24 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
+from itertools import repeat
 
 from data_loaders.columns import check_size
 from data_loaders.files import FilePath
-from data_loaders.headers import Row
 from data_loaders.tables import Table, open_table
+from data_loaders.text_columns import read_text_columns
 from ppialign.identifiers import taxon_of
 
-Claims = Callable[[Row], Iterable[tuple[str, str, str]]]
-"""Gives a row's protein, each other id of it, and the source of that id."""
+Claims = Iterable[tuple[str, str, str]]
+"""A protein, another id of it, and the source of that id."""
 
 ALIASES_PER_ID = 2  # the limit on ids is doubled here, because a well-studied protein has a hundred aliases
 
 _NOT_IDS = re.compile(r"pdb|_ec$|uniref|taxid|description|product|_de_|paralog|crc")
-_ENTREZ_SOURCES = re.compile(r"geneid|gene_id|entrez|^from$|^to$")
+_NUMBERED_SOURCES = re.compile(r"geneid|gene_id|entrez|^(?:from|to|preferred_name)$")
 _SOURCES_BY_RANK = (
     re.compile(r"preferred_name|uniprot_dr_geneid|geneid|\w+_ac"),
     re.compile(r"gene_name|\w*(?:gn_name|primary|symbol)|(?!kegg|entry)[a-z]+_name"),
@@ -66,69 +66,77 @@ class IdMap:
 
 def read_id_map(path: FilePath) -> IdMap:
     with open_table(path) as table:
-        result = IdMap(table.name, is_symmetric=table.width <= 2 and table.column("preferred_name") is None)
-        needed, claims = (1, _two_columns) if result.is_symmetric else _layout(table)
-        for line, row in table.rows():
-            if len(row) < needed or (result.is_symmetric and len(row) > 2):
-                raise table.error(f"expected {table.width} columns, found {len(row)}; correct or remove the row", line)
-            for protein, alias, source in claims(row):
+        is_named = table.column("preferred_name") is not None or {*_website_columns(table).values()} - {"from", "to"}
+        result = IdMap(table.name, is_symmetric=table.width <= 2 and not is_named)
+        for claims in _two_columns(table) if result.is_symmetric else _blocks(table):
+            for protein, alias, source in claims:
                 rank = _rank(source, alias.isdigit())
                 if rank is None or alias in ("", "-") or protein in ("", "-"):
                     continue
                 result.add(alias, protein, rank)
                 if source == "preferred_name":
                     result.labels[protein] = min(alias, result.labels.get(protein, alias))
-            check_size(table, line, len(result.owner) // ALIASES_PER_ID)
+            check_size(table, 0, len(result.owner) // ALIASES_PER_ID)
         if not result.owner:
             raise table.error("no ids; give two ids a line, STRING's aliases or info, or a UniProt mapping")
         return result
 
 
-def _two_columns(row: Row) -> list[tuple[str, str, str]]:
-    return [(row[0], alias, "to") for alias in row[1:]]  # one cell is an id that has no other
+def _two_columns(table: Table) -> Iterator[Claims]:
+    for line, row in table.rows():
+        if len(row) > 2:
+            raise table.error(f"expected 2 columns, found {len(row)}; correct or remove the row", line)
+        yield [(row[0], alias, "to") for alias in row[1:]]  # one cell is an id that has no other
 
 
-def _layout(table: Table) -> tuple[int, Claims]:
-    """How many cells a row must have, and how to read them."""
+def _blocks(table: Table) -> Iterator[Claims]:
     first = table.sample[0] if table.sample else [""]
     if (name := table.column("preferred_name")) is not None:
-        return name + 1, lambda row: [(row[0], row[name], "preferred_name")]
+        cuts = read_text_columns(table, (0, name), name + 1)
+        return (zip(cut[0], cut[name], repeat("preferred_name")) for cut in cuts)
     if (entry := table.column("entry")) is not None:
-        names = enumerate(table.header or ())
-        return entry + 1, _by_columns(entry, {k: name for k, name in names if _WEBSITE_COLUMNS.fullmatch(name)})
-    if table.width == 3 and any(cell.lower() in _UNIPROT_TYPES for row in table.sample for cell in row[1:2]):
-        return 3, lambda row: [(row[0], row[2], row[1])]
-    if table.width == 3 and (table.column("source") == 2 or taxon_of(first[0])):
-        return 3, lambda row: [(row[0], row[1], source) for source in row[2].split()]
+        return _by_columns(table, entry, _website_columns(table))
+    if table.width == 3:
+        cuts = read_text_columns(table, range(3), 3)
+        if any(cell.lower() in _UNIPROT_TYPES for row in table.sample for cell in row[1:2]):
+            return (zip(cut[0], cut[2], cut[1], strict=True) for cut in cuts)
+        if table.column("source") == 2 or taxon_of(first[0]):
+            return (zip(cut[0], cut[1], cut[2], strict=True) for cut in cuts)
     if table.width > 3 and re.fullmatch(r"[A-Z\d]+_[A-Z\d]+", "".join(first[1:2])):
-        return 1, _by_columns(0, _SELECTED_COLUMNS)
+        return _by_columns(table, 0, _SELECTED_COLUMNS)
     remedy = "give two columns, STRING's aliases or info, or a UniProt mapping"
     raise table.error(f"cannot tell which of the {table.width} columns hold ids; {remedy}", table.first_line)
 
 
-def _by_columns(protein: int, sources: dict[int, str]) -> Claims:
+def _website_columns(table: Table) -> dict[int, str]:
+    """The columns of other ids, if this is a table from UniProt's website."""
+    header = table.header or []
+    return {k: name for k, name in enumerate(header) if "entry" in header and _WEBSITE_COLUMNS.fullmatch(name)}
+
+
+def _by_columns(table: Table, protein: int, sources: dict[int, str]) -> Iterator[Claims]:
     """A column for each source, with several ids in a cell."""
-    return lambda row: [
-        (row[protein], alias, source)
-        for column, source in sources.items()
-        if column < len(row)
-        for alias in row[column].replace(";", " ").split()
-    ]
+    for first_line, text in table.blocks():
+        yield [
+            (row[protein], alias, source)
+            for _, row in table.rows_of(first_line, text)
+            for column, source in sources.items()
+            if max(protein, column) < len(row)
+            for alias in row[column].replace(";", " ").split()
+        ]
 
 
 @cache
-def _rank(source: str, is_number: bool) -> int | None:
-    """Lower is better. None is for what is no protein's id, and for numbers that could pass for Entrez genes."""
-    source = source.lower()
-    if _NOT_IDS.search(source) or (is_number and source != "preferred_name" and not _ENTREZ_SOURCES.search(source)):
-        return None
-    return next(rank for rank, pattern in enumerate(_SOURCES_BY_RANK) if pattern.fullmatch(source))
+def _rank(sources: str, is_number: bool) -> int | None:
+    """Lower is better. None is for what is no protein's id, and for numbers that could pass for Entrez genes.
 
-
-def info_beside(links: FilePath) -> Path | None:
-    """STRING's info file of the same species and version, if it was downloaded to the same folder."""
-    path = Path(links)
-    if not (match := re.fullmatch(r"(\d+)\.protein\.[a-z.]*links[a-z.]*\.(v[\d.]+)\.txt(?:\.\w+)?", path.name)):
-        return None
-    names = (f"{match[1]}.protein.info.{match[2]}.txt{suffix}" for suffix in (".gz", ""))
-    return next(filter(Path.is_file, map(path.with_name, names)), None)
+    Up to v11, STRING lists several sources in a cell.
+    """
+    ranks = (
+        rank
+        for source in sources.lower().split()
+        if not _NOT_IDS.search(source) and (not is_number or _NUMBERED_SOURCES.search(source))
+        for rank, pattern in enumerate(_SOURCES_BY_RANK)
+        if pattern.fullmatch(source)
+    )
+    return min(ranks, default=None)

@@ -12,8 +12,9 @@ from typing import Any
 from data_loaders.aliases import apply_id_map, mismatch
 from data_loaders.files import FilePath, open_text
 from data_loaders.formats import biogrid, edges, gml, graphml, leda, mitab, sif, string_db
-from data_loaders.id_maps import IdMap, info_beside, read_id_map
+from data_loaders.id_maps import IdMap, read_id_map
 from data_loaders.options import ReadOptions, flag
+from data_loaders.sources import info_beside
 from data_loaders.tables import Table
 from data_loaders.taxa import member_of_taxon
 from ppialign.errors import InputError
@@ -31,6 +32,7 @@ FORMATS: dict[str, ModuleType] = {
     "edges": edges,
     "isobase": edges,
 }
+_COMMENTS = "#", "% "  # the second as in KONECT's and Network Repository's edge lists
 _FOR_EVERY_FORMAT = {"format", "member", "id_map", "info"}
 # Files that are mistaken for networks, and would pass for edge lists.
 _OTHER_FILES = {
@@ -52,7 +54,7 @@ def read_network(path: FilePath, *, if_applicable: Collection[str] = (), **optio
     chosen = ReadOptions(**options)
     by_taxon = partial(member_of_taxon, path, chosen.taxon) if chosen.taxon else None
     with open_text(path, chosen.member or by_taxon) as text:
-        table = Table(text, header=chosen.header)
+        table = Table(text, _COMMENTS, header=chosen.header)
         name = chosen.format or _recognise(table)
         ignored = [option for option in chosen.given() if option not in FORMATS[name].OPTIONS | _FOR_EVERY_FORMAT]
         network: Network = FORMATS[name].read(table, chosen)

@@ -1,4 +1,8 @@
-"""Where downloads come from. The command line reads this without loading an HTTP client."""
+"""Where downloads come from and what they are called. The command line reads this without loading an HTTP client."""
+
+import os
+import re
+from pathlib import Path
 
 STRING = "https://stringdb-downloads.org"
 BIOGRID = "https://downloads.thebiogrid.org"
@@ -15,3 +19,12 @@ STRING_KINDS = (
     "links",
 )
 BENCHMARK_SETS = "isobase", "mentha", "napabench", "topology", "yeast-noise"
+
+
+def info_beside(links: str | os.PathLike[str]) -> Path | None:
+    """STRING's info file of the same species and version, if it was downloaded to the same folder."""
+    path = Path(links)
+    if not (match := re.fullmatch(r"(\d+)\.protein\.[a-z.]*links[a-z.]*\.(v[\d.]+)\.txt(?:\.\w+)?", path.name)):
+        return None
+    names = (f"{match[1]}.protein.info.{match[2]}.txt{suffix}" for suffix in (".gz", ""))
+    return next(filter(Path.is_file, map(path.with_name, names)), None)

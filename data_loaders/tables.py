@@ -50,10 +50,10 @@ def split(line: str, separator: str) -> Row:
 class Table:
     """A table that is read once. Its layout is worked out from the first rows.
 
-    A line that starts with a character of `comments` is skipped. `header` overrides whether the first row is one.
+    A line that starts with one of `comments` is skipped. `header` overrides whether the first row is one.
     """
 
-    def __init__(self, text: TextIO, comments: str = "#", header: bool | None = None) -> None:
+    def __init__(self, text: TextIO, comments: Sequence[str] = "#", header: bool | None = None) -> None:
         self.name: str = text.name
         self.comments = tuple(comments)
         self._text = text
@@ -99,7 +99,7 @@ class Table:
         for first_line, text in self.blocks():
             yield from self.rows_of(first_line, text)
 
-    def blocks(self) -> Iterator[tuple[int, str]]:
+    def blocks(self, size: int | None = None) -> Iterator[tuple[int, str]]:
         """The text below the header in pieces of whole lines, each with the number of its first line."""
         line = self.first_line
         text = "".join(self.head.split("\n", line - 1)[line - 1 :]) or self._read_block()
@@ -107,7 +107,7 @@ class Table:
             self.ends_in_newline = text.endswith("\n")
             yield line, text if self.ends_in_newline else text + "\n"
             line += count_lines(text.encode())
-            text = self._read_block()
+            text = self._read_block(size)
 
     def rows_of(self, first_line: int, text: str) -> Iterator[tuple[int, Row]]:
         for number, line in enumerate(text.split("\n"), first_line):
@@ -135,8 +135,8 @@ class Table:
     def _without_margin(self, cells: Row) -> Row:
         return cells[self.margin :] if self.margin and not any(cells[: self.margin]) else cells
 
-    def _read_block(self) -> str:
-        text = self._text.read(BLOCK) + self._text.readline()
+    def _read_block(self, size: int | None = None) -> str:
+        text = self._text.read(size or BLOCK) + self._text.readline()
         return unicodedata.normalize("NFC", text.replace("\ufeff", ""))  # joined files have several byte-order marks
 
     def _is_comment(self, line: str) -> bool:

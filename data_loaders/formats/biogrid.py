@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from operator import itemgetter
 
 from data_loaders import experiments
-from data_loaders.experiments import Assay, Protein, full_rows, read_experiments
+from data_loaders.experiments import Assay, Experiments, Protein, read_experiments
 from data_loaders.options import ReadOptions
 from data_loaders.tables import Table
+from data_loaders.text_columns import read_text_columns
 from ppialign.identifiers import examples
 from ppialign.network import Network
 
@@ -54,15 +54,16 @@ def read(table: Table, options: ReadOptions) -> Network:
         remedy = f"download the tab3 file, or choose --id-type from {', '.join(f for f in fields if f != 'trembl')}"
         raise table.error(f"this file has no {id_type} ids; {remedy}")
     *assay_columns, paper = (_row_column(table, names) for names in _ROW_FIELDS)
-    first, second = (itemgetter(*side, side[0]) for side in zip(*fields.values(), strict=True))
-    assay = itemgetter(*assay_columns)
-    needed = 1 + max(*assay_columns, paper, *(max(pair) for pair in fields.values()))
-    rows = ((first(row), second(row), assay(row), row[paper]) for row in full_rows(table, needed))
+    first, second = zip(*fields.values(), strict=True)
+    wanted = *first, *second, *assay_columns, paper
+    blocks = (
+        Experiments([cut[k] for k in first], [cut[k] for k in second], [cut[k] for k in assay_columns], cut[paper])
+        for cut in read_text_columns(table, wanted, max(wanted) + 1)
+    )
 
     def parse_protein(cells: list[str]) -> Protein:
         ids = {
-            field: [v for v in cell.split("|") if v not in ("", "-")]
-            for field, cell in zip(fields, cells, strict=False)
+            field: [v for v in cell.split("|") if v not in ("", "-")] for field, cell in zip(fields, cells, strict=True)
         }
         ids["entrez"] = [_whole_number(table, value) for value in ids.get("entrez", ())]
         own = ids[id_type] or (ids.get("trembl", []) if id_type == "uniprot" else [])
@@ -78,7 +79,7 @@ def read(table: Table, options: ReadOptions) -> Network:
             _whole_number(table, taxon1), _whole_number(table, taxon2), kind.lower(), (method,), throughput, fault
         )
 
-    return read_experiments(table, replace(options, id_type=id_type), rows, parse_protein, parse_assay)
+    return read_experiments(table, replace(options, id_type=id_type), blocks, parse_protein, parse_assay)
 
 
 def _whole_number(table: Table, text: str) -> str:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from data_loaders import experiments
-from data_loaders.experiments import Assay, Protein, full_rows, read_experiments
+from data_loaders.experiments import Assay, Experiments, Protein, read_experiments
 from data_loaders.options import ReadOptions
 from data_loaders.tables import Table
+from data_loaders.text_columns import read_text_columns
 from ppialign.network import Network
 
 OPTIONS = experiments.OPTIONS
@@ -33,6 +33,7 @@ _DATABASES = {
     "refseq": "refseq",
     "biogrid": "biogrid",
 }
+_PUBMED = re.compile(r"pubmed:\w+")
 _NAME_TYPES = {"gene name": "symbol", "locus name": "systematic", "orf name": "systematic"}
 
 
@@ -42,14 +43,14 @@ def recognise(table: Table) -> bool:
 
 
 def read(table: Table, options: ReadOptions) -> Network:
-    def rows() -> Iterator[tuple[Any, Any, Any, str]]:
-        for row in full_rows(table, TYPE_COLUMN + 1):
-            databases = row[0].partition(":")[0], row[1].partition(":")[0]
-            assay = row[6], *row[9:12], databases, tuple(row[20:22]), "".join(row[NEGATIVE_COLUMN:][:1])
-            paper = re.search(r"pubmed:\w+", row[8])
-            yield row[0:6:2], row[1:6:2], assay, paper[0] if paper else row[8]
+    def blocks() -> Iterator[Experiments]:
+        for cut in read_text_columns(table, [*range(7), 8, 9, 10, 11, 20, 21, NEGATIVE_COLUMN], TYPE_COLUMN + 1):
+            databases = ([cell.partition(":")[0] for cell in cut[k]] for k in (0, 1))
+            assay = [*(cut[k] for k in (6, 9, 10, TYPE_COLUMN, NEGATIVE_COLUMN, 20, 21)), *databases]
+            papers = (found[0] if (found := _PUBMED.search(cell)) else cell for cell in cut[8])
+            yield Experiments([cut[0], cut[2], cut[4]], [cut[1], cut[3], cut[5]], assay, papers)
 
-    return read_experiments(table, options, rows(), lambda cells: _parse_protein(cells, options.id_type), _parse_assay)
+    return read_experiments(table, options, blocks(), lambda row: _parse_protein(row, options.id_type), _parse_assay)
 
 
 def _fields(cell: str) -> list[tuple[str, str, str]]:
@@ -70,8 +71,9 @@ def _parse_protein(cells: list[str], id_type: str | None) -> Protein:
     return Protein(next(iter(chosen), ""), next((id_ for kind, id_ in ids if kind == "symbol"), ""), aliases)
 
 
-def _parse_assay(cells: tuple[Any, ...]) -> Assay:
-    method, taxon1, taxon2, kind, databases, molecules, negative = cells
+def _parse_assay(cells: tuple[str, ...]) -> Assay:
+    method, taxon1, taxon2, kind, negative = cells[:5]
+    molecules, databases = cells[5:7], cells[7:]
     taxa = [next((id_ for _, id_, _ in _fields(cell)), "unknown") for cell in (taxon1, taxon2)]
     types = {id_.upper() for cell in molecules for _, id_, _ in _fields(cell)}
     is_protein = types <= _PROTEIN_TYPES and not _NOT_PROTEINS.intersection(map(str.lower, databases))

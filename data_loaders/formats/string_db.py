@@ -126,7 +126,7 @@ class _Scoring:
         kind = "links.full" if self.has_transferred else "links.detailed" if self.columns else "links"
         self.kind = "website export" if self.is_export else kind
         cells = [row[self.combined] for row in table.sample if len(row) > self.combined]
-        self.scale = 1000 if any(re.match(r"0?[.,]\d", cell) for cell in cells) else 1
+        self.scale = 1000 if any(re.match(r"0?[.,]\d|1(?:[.,]0*)?$", cell) for cell in cells) else 1
         wanted = DEFAULT_CUTOFF if options.min_score is None else options.min_score
         self.cutoff = round(wanted * 1000, 6) if wanted < 1 else wanted
         self.used = self._choose(options)

@@ -24,8 +24,9 @@ from ppialign.cli.options import (
     threads_option,
 )
 from ppialign.cli.outputs import check_outputs, write_json
-from ppialign.cli.reader_options import Reader, describe, read_networks, reader_inputs, reader_options
+from ppialign.cli.reader_options import Reader, describe, network_inputs, read_networks, reader_options
 from ppialign.cli.similarity import search_options
+from ppialign.errors import InputError
 
 if TYPE_CHECKING:
     from evaluation import Evaluation
@@ -112,7 +113,7 @@ def command(
     _check_options(context, messages)
     if json_path == "-" and not _is_given(context, "output"):  # the summary was asked for in place of the table
         output = os.devnull
-    inputs = [*networks, similarity, *(sequences or ()), anchors, *assessment.inputs, *reader_inputs(reader)]
+    inputs = [*network_inputs(networks, reader), similarity, *(sequences or ()), anchors, *assessment.inputs]
     check_outputs([output, json_path, *assessment.outputs], inputs, [assessment.figures])
 
     import data_loaders
@@ -188,5 +189,9 @@ def _find_hits(
 
     if sequences:
         first, second = map(data_loaders.read_fasta, sequences)
-        return data_loaders.search_similarity(first, second, networks=networks, progress=messages.progress, **search)
+        hits = data_loaders.search_similarity(first, second, networks=networks, progress=messages.progress, **search)
+        if not len(hits):
+            remedy = "raise --evalue, or leave --sequences out to align by topology alone"
+            raise InputError(f"{first.path} and {second.path}: no hits between the networks' proteins; {remedy}")
+        return hits
     return data_loaders.read_similarity(similarity) if similarity else None

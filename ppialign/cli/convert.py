@@ -13,7 +13,7 @@ import click
 from ppialign.cli.messages import Messages
 from ppialign.cli.options import INPUT, OUTPUT, SectionedCommand, quiet_option, section
 from ppialign.cli.outputs import check_outputs
-from ppialign.cli.reader_options import Reader, describe, read_networks, reader_inputs, reader_options
+from ppialign.cli.reader_options import Reader, describe, network_inputs, read_networks, reader_options
 from ppialign.errors import InputError
 from ppialign.output import open_output
 from ppialign.tables import cell, write_table
@@ -69,7 +69,7 @@ def command(
         raise click.UsageError("give one or two networks, and two with --similarity")
     tables = [f"network{k}" for k in range(1, len(paths) + 1)] + ["similarity"] * bool(similarity)
     folder, targets = _targets(output, tables + ["key"] * (shuffle is not None))
-    check_outputs(targets.values(), [*paths, similarity, *reader_inputs(reader)], [folder])
+    check_outputs(targets.values(), [*network_inputs(paths, reader), similarity], [folder])
     import numpy as np
 
     from data_loaders import read_similarity

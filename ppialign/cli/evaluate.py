@@ -21,7 +21,7 @@ from ppialign.cli.options import (
     threads_option,
 )
 from ppialign.cli.outputs import check_outputs, write_json
-from ppialign.cli.reader_options import describe, read_networks, reader_inputs, reader_options
+from ppialign.cli.reader_options import describe, network_inputs, read_networks, reader_options
 from ppialign.output import is_standard_output
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def command(
     them and show the first in detail; --graphml writes the first.
     """
     outputs = [output, json_path, *assessment.outputs]
-    inputs = [*networks, *alignments, similarity, *assessment.inputs, *reader_inputs(reader)]
+    inputs = [*network_inputs(networks, reader), *alignments, similarity, *assessment.inputs]
     check_outputs(outputs, inputs, [assessment.figures])
     scorer = read_inputs(networks, reader, similarity, assessment, seed, messages)
     matchings = [read_alignment(path, scorer, messages) for path in alignments]

@@ -9,7 +9,7 @@ import click
 from ppialign.cli.messages import printable
 from ppialign.cli.options import INPUT, SectionedCommand, json_option, section
 from ppialign.cli.outputs import check_outputs, write_json
-from ppialign.cli.reader_options import Reader, findings, read_networks, reader_inputs, reader_options
+from ppialign.cli.reader_options import Reader, findings, network_inputs, read_networks, reader_options
 from ppialign.output import is_standard_output
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def command(path: str, json_path: str | None, reader: Reader) -> None:
     \b
       ppialign inspect 4932.protein.physical.links.full.v12.0.txt.gz --min-score 700
     """
-    check_outputs([json_path], [path, *reader_inputs(reader)])
+    check_outputs([json_path], network_inputs([path], reader))
     (network,) = read_networks([path], reader)
     facts = _summarise(network)
     if json_path:

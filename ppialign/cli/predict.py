@@ -11,7 +11,7 @@ from ppialign.cli.evaluation_options import Assessment, annotation_options
 from ppialign.cli.messages import Messages
 from ppialign.cli.options import INPUT, OUTPUT, Fraction, SectionedCommand, output_option, quiet_option, section
 from ppialign.cli.outputs import check_outputs
-from ppialign.cli.reader_options import reader_inputs, reader_options
+from ppialign.cli.reader_options import network_inputs, reader_options
 from ppialign.errors import InputError
 from ppialign.output import is_standard_output
 
@@ -60,7 +60,7 @@ def command(
         raise click.UsageError("--terms needs --annotations A B")
     if assessment.annotations and not (terms or modules):
         raise click.UsageError("--annotations is only used for --terms FILE and --modules FILE; add one of them")
-    inputs = [*networks, alignment, similarity, *assessment.inputs, *reader_inputs(reader)]
+    inputs = [*network_inputs(networks, reader), alignment, similarity, *assessment.inputs]
     check_outputs([output, terms, modules], inputs)
     import evaluation
     from ppialign.tables import write_table

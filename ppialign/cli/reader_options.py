@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from data_loaders.options import CHOICES, flag
+from data_loaders.sources import info_beside
 from ppialign.cli.options import INPUT, section
 from ppialign.errors import InputError
 from ppialign.identifiers import examples
@@ -82,8 +83,12 @@ def _collect(ctx: click.Context, param: click.Parameter, value: Any) -> None:
         reader[param.opts[0][2:].replace("-", "_")] = value
 
 
-def reader_inputs(reader: Reader) -> list[str]:
-    """The files that the options name."""
+def network_inputs(paths: Sequence[str], reader: Reader) -> list[str]:
+    """Every file that reading these networks may open."""
+    return [*paths, *_id_tables(reader), *(str(info) for info in map(info_beside, paths) if info)]
+
+
+def _id_tables(reader: Reader) -> list[str]:
     maps = [path for side in _SIDES for path in reader.get(f"id_map{side}", ())]
     return maps + [reader[f"info{side}"] for side in _SIDES if f"info{side}" in reader]
 
@@ -94,7 +99,7 @@ def read_networks(paths: Sequence[str], reader: Reader) -> list[Network]:
     from data_loaders.id_maps import read_id_map
     from data_loaders.networks import read_network
 
-    id_maps = {path: read_id_map(path) for path in dict.fromkeys(reader_inputs(reader))}  # a pipe is read once
+    id_maps = {path: read_id_map(path) for path in dict.fromkeys(_id_tables(reader))}  # a pipe is read once
     shared = {name: value for name, value in reader.items() if name in _OPTIONS}
     if len(paths) < 2 and (extra := [name for name in reader if name.endswith("2")]):
         raise click.UsageError(f"{flag(extra[0])} is for a second network, and there is only one")
@@ -114,7 +119,7 @@ def read_networks(paths: Sequence[str], reader: Reader) -> list[Network]:
             formats = " and ".join(str(network.origin.format) for network in networks)
             raise InputError(f"{flag(name)} applies to neither network, read as {formats}; leave the option out")
         applied = {report["path"] for facts in details for report in facts.get("id_maps", ())}
-        for path in reader_inputs({name: value}):
+        for path in _id_tables({name: value}):
             if id_maps[path].path not in applied:
                 raise InputError(mismatch(addressed[0], id_maps[path]))
     return networks

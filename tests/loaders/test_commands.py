@@ -82,3 +82,15 @@ def test_a_shared_id_map_goes_to_the_network_that_it_names(cli, write):
 def test_refusals_leave_no_output(cli, options, code, message):
     result = cli("convert", *options, "-o", "out")
     assert (result.exit_code, message in result.stderr, Path("out").exists()) == (code, True, False)
+
+
+def test_an_info_file_that_is_found_by_itself_is_never_overwritten(cli, write):
+    info = write("#string_protein_id\tpreferred_name\n7.a\tACT1\n", "7.protein.info.v12.0.txt")
+    result = cli("convert", write(LINKS, "7.protein.links.v12.0.txt"), "-o", info)
+    assert (result.exit_code, "also an input" in result.stderr, "ACT1" in info.read_text()) == (2, True, True)
+
+
+def test_a_search_without_hits_names_the_files(cli, write):
+    write(">x ; MKVLAAGIVGLLLAQWERTYHKLMNPCDEF", "one.fa"), write(">a ; MWWWWWCCCCHHHHH", "two.fa")
+    result = cli("align", "plain", "links", "--sequences", "one.fa", "two.fa", "--engine", "builtin")
+    assert result.exit_code == 1 and "one.fa and two.fa: no hits" in result.stderr

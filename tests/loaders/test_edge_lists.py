@@ -222,3 +222,13 @@ def test_our_own_tables_read_back(tmp_path, edges):
     rows = [("=A1", "'=A1"), ("#x", "-"), ('"q"', "@b"), ("'abc", "a b"), ("#", "+1")]
     write_table(tmp_path / "net.tsv", None, rows)
     assert edges(read_network(tmp_path / "net.tsv")) == {" ".join(sorted(row)) for row in rows}
+
+
+@pytest.mark.parametrize("top", ["u v", "i j", "A B", "% konect", "% sym unweighted ; % 2 3"])
+def test_numbered_nodes_below_letters_or_remarks(write, edges, top):
+    assert edges(read_network(write(f"{top} ; 1 2 ; 2 3"))) == {"1 2", "2 3"}
+
+
+def test_letters_above_systematic_names_are_asked_about(write):
+    with pytest.raises(InputError, match="--header or --no-header"):
+        read_network(write("A B\n" + "".join(f"YAL{k}C YBR{k}W\n" for k in range(12))))

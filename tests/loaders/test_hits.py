@@ -44,6 +44,8 @@ def test_small_scores_are_scores(write):
         ("", "no hits"),
         ("a x 1e-5 ; b y 0.001", "cannot tell whether column 3 holds e-values or scores"),
         ("a x 0.0 ; b y 0.0 ; a y 0.01", "cannot tell whether column 3 holds e-values or scores"),
+        ("a x 2e-9 ; b y 0.01 ; a y 0.5 ; b x 3", "cannot tell whether column 3 holds e-values or scores"),
+        ("V1 V2 V3 ; a x 1e-5 ; b y 1e-8", "cannot tell whether column 3 holds e-values or scores"),
         ("id1 id2 score ; a x 1e-80", "the column score seems to hold e-values"),
         ("a x 5 ; b y nan", "line 2: expected a finite score"),
         ("a x 5 ; b y -3", "line 2: expected a finite score"),

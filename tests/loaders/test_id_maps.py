@@ -84,3 +84,16 @@ def test_real_ids_meet(data):
     assert names(network, "4932.YFL039C", "ACT1", "sp|P60010|ACT_YEAST") == ["850504"] * 3
     biogrid = read_network(data / "biogrid/indra_excerpt.tab3.txt", taxon=83333, interaction_type="all")
     assert len({*biogrid.locate(read_fasta(data / "fasta/UP000000625_83333.fasta.gz").ids)} - {-1}) == biogrid.n_nodes
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Entry\tGeneID\nP00001\t11;12;\nP00002\t22;\nP00003\t\n",
+        "Entry\tRefSeq\nP00001\tNP_1.1;ACT1;\nP00002\tNP_2.1;\n",
+        "Entry\tGene Names\nP00001\tACT1 YFL039C\nP00002\tTFC3\n",
+    ],
+)
+def test_two_columns_from_uniprots_website_list_several_ids_in_a_cell(write, text):
+    network = read_network(write("P00001 P00002"), id_map=write(text, "map"))
+    assert set(names(network, "12", "ACT1")) == {"P00001", None}

@@ -146,3 +146,8 @@ def test_info_beside_the_links_gives_names(write):
 def test_real_downloads(data, name, options, size):
     network = read_network(data / "string" / name, **options)
     assert (network.n_nodes, network.n_edges) == size
+
+
+def test_fractions_below_a_run_of_perfect_scores(write):
+    rows = "".join(f"a b{k} 1.000\n" for k in range(300))
+    assert read_network(write(f"protein1 protein2 combined_score\n{rows}a c 0.5\na d 0.3\n")).n_edges == 301
