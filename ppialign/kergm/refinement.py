@@ -21,8 +21,6 @@ HOT = 3.0  # large complexes find their place here
 TEPID = 0.6  # hubs have settled, and it is the turn of the other rows
 COLD = 0.07  # almost no move loses an edge
 SEARCH_MOVES = 5.5e7  # for the same size
-SEARCH_EFFORT = 1.6  # power of the effort, because S3 rises only with the logarithm of the moves
-SEARCH_CHAINS = 2
 SURVEYS = 0.4  # share of the work; more gains nothing, and none loses 0.01 of S3
 SETTLE_SURVEYS = 0.2  # few rows are far from their place by then
 
@@ -51,7 +49,7 @@ def settle(
     problem, count = landscape.problem, moves(run, landscape)
     chains = run.chains(landscape, starts)
     run.anneal("refinement", chains, Schedule(hot, SAMPLING, count, penalty, surveys=SETTLE_SURVEYS))
-    leader = best(chains, penalty).image
+    leader = ranked(chains, penalty)[0].image
     run.anneal("sampling", chains, Schedule(SAMPLING, SAMPLING, count / 2, penalty, doubt=doubt), record=True)
     likelihood = frequencies([sample for chain in chains for sample in chain.samples], problem.shape)
 
@@ -59,15 +57,21 @@ def settle(
     guided = landscape.favouring(AGREEMENT_WEIGHT * likelihood)
     finalists = run.chains(guided, [complete(assign(likelihood), problem.shape[1]), leader])
     run.anneal("consensus", finalists, Schedule(SAMPLING, FROZEN, count / 3, penalty))
-    return best(finalists, penalty).image, likelihood
+    return ranked(finalists, penalty)[0].image, likelihood
 
 
 def search(run: Run, landscape: Landscape, start: Columns) -> list[Chain]:
-    """Anneal from a high temperature, hubs first."""
-    penalty, count = run.penalty(), SEARCH_MOVES * run.effort**SEARCH_EFFORT * _size_factor(landscape, 0.2)
-    chains = run.chains(landscape, [start] * SEARCH_CHAINS)
-    run.anneal("hub search", chains, Schedule(HOT, TEPID, 0.55 * count, penalty, degree_bias=0.8, surveys=SURVEYS))
-    run.anneal("search", chains, Schedule(TEPID, COLD, 0.45 * count, penalty, degree_bias=0.2, surveys=SURVEYS))
+    """Anneal from a high temperature, hubs first, and return two chains.
+
+    Where the large complexes land is luck that a slower cooling does not improve, so effort buys more tries at that.
+    """
+    penalty, count = run.penalty(), SEARCH_MOVES * _size_factor(landscape, 0.2)
+    chains = run.chains(landscape, [start] * max(round(2 * run.effort), 2))
+    first = 0.55 * count * min(run.effort, run.patience)
+    run.anneal("hub search", chains, Schedule(HOT, TEPID, first, penalty, degree_bias=0.8, surveys=SURVEYS))
+    chains = ranked(chains, penalty)[:2]
+    hot, count = TEPID * max(run.patience, 1), 0.45 * count * run.effort * run.patience
+    run.anneal("search", chains, Schedule(hot, COLD, count, penalty, degree_bias=0.2, surveys=SURVEYS))
     return chains
 
 
@@ -75,14 +79,15 @@ def quench(run: Run, chains: list[Chain], witness: Chain) -> tuple[Columns, spar
     """Freeze the chains and pick the best. A pair counts as often as it holds in a chain that began elsewhere."""
     penalty, landscape = run.penalty(), witness.landscape
     run.anneal("quench", [*chains, witness], Schedule(COLD, FROZEN, moves(run, landscape) / 5, penalty), record=True)
-    winner = best([*chains, witness], penalty)
+    winner = ranked([*chains, witness], penalty)[0]
     samples = chains[0].samples if winner is witness else witness.samples
     return winner.image, frequencies(samples, landscape.problem.shape)
 
 
-def best(chains: list[Chain], penalty: tuple[float, float]) -> Chain:
+def ranked(chains: list[Chain], penalty: tuple[float, float]) -> list[Chain]:
+    """Best first, under one penalty for all."""
     common = max(chain.penalty(penalty) for chain in chains)
-    return max(chains, key=lambda chain: chain.value(common))
+    return sorted(chains, key=lambda chain: -chain.value(common))
 
 
 def _size_factor(landscape: Landscape, power: float) -> float:

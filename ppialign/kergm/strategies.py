@@ -19,7 +19,7 @@ from ppialign.kergm.support import Support
 
 ANCHOR_AFFINITY = 200.0  # edges, on top of twice the degree: decisive even at the highest entropy
 HOLDING_AFFINITY = 3.0  # edges; refinement would trade such pairs for edges that hubs conserve by chance
-LOYALTY, LOYALTY_PER_EDGE = 0.5, 0.3  # edges; less than a true partner conserves, more than chance does
+LOYALTY, LOYALTY_PER_EDGE = 1.0, 0.3  # edges; less than a true partner conserves, more than chance does
 
 CORRESPONDENCE_PENALTY = 0.1  # an unconserved edge says a tenth as much against a pair as a conserved one says for it
 CLEAR_LEAD = 1.1  # over a chain from a random start; unrelated random networks stay under 1.07
@@ -40,8 +40,8 @@ def solve_by_topology(problem: Problem, anchors: Columns, run: Run) -> Solution:
     relaxed, blind = refinement.probe(run, landscape, [rounded, landscape.scramble(rounded, run.rng)], penalty)
     if not _corresponds(relaxed, blind) and problem.shape[0] * problem.shape[1] <= RETRY_PAIRS * run.effort:
         starts = [_relax_on_all_pairs(problem, anchors, weighting, run)[0] for weighting in WEIGHTINGS[1:]]
-        relaxed = refinement.best([relaxed, *refinement.probe(run, landscape, starts, penalty)], penalty)
-    start = refinement.best([relaxed, blind], penalty).image
+        relaxed = refinement.ranked([relaxed, *refinement.probe(run, landscape, starts, penalty)], penalty)[0]
+    start = refinement.ranked([relaxed, blind], penalty)[0].image
 
     def settle(image: Columns) -> Solution:
         starts = [image] * refinement.SAMPLING_CHAINS
@@ -51,13 +51,12 @@ def solve_by_topology(problem: Problem, anchors: Columns, run: Run) -> Solution:
         solution = settle(start)
         if matched_values(solution.likelihood, solution.image).mean() >= STEADY:
             return solution
-    searched = refinement.search(run, landscape, start)
-    first, second = sorted(searched, key=lambda chain: -chain.value(CORRESPONDENCE_PENALTY))
+    first, second = refinement.ranked(refinement.search(run, landscape, start), penalty)
     # A correspondence may still grow out of a few right pairs, in one chain or in both.
     grown = (first.image == second.image) & (first.image != start)
     if _leads(first, second) or _many(grown[anchors < 0], GROWN_AGREEMENT):
         return settle(first.image)
-    return Solution("conservation", rounded, *refinement.quench(run, [*searched, relaxed], blind))
+    return Solution("conservation", rounded, *refinement.quench(run, [first, second, relaxed], blind))
 
 
 def solve_by_hits(problem: Problem, anchors: Columns, run: Run, hot: float = refinement.WARM) -> Solution:
