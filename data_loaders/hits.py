@@ -17,13 +17,12 @@ from data_loaders.columns import Ids, read_blocks
 from data_loaders.files import FilePath
 from data_loaders.headers import column_name, is_number, protein_columns, score_columns
 from data_loaders.tables import Table, open_table
-from ppialign.similarity import LARGEST_EVALUE, TINY_EVALUE, Similarity, are_evalues
+from ppialign.similarity import LARGEST_EVALUE, TINY_EVALUE, UNLIKELY_SCORE, Similarity, are_evalues
 
 BLAST_WIDTH = 12
 SEARCH_SPACE = 2e9  # a protein of 400 residues against a proteome of 5 million: e-value = space / 2^bits
 SMALLEST_EVALUE = 1e-180  # BLAST writes 0 below this
 DOUBTFUL_SCORE = 1e-3  # a table that is mostly this low may hold weak e-values as well as normalised scores
-UNLIKELY_SCORE = 1e-6  # a table with a twentieth of its values this low spans too many orders of magnitude
 
 _NO_HITS = "no hits; give rows of two ids and a score, or align without similarity"
 _QUERY = "query_id", "qseqid", "query", "query_acc_ver", "qaccver", "query_acc", "qacc"
@@ -95,7 +94,7 @@ def _holds_evalues(table: Table, column: int, values: NDArray[np.float64]) -> bo
         raise table.error(f"the column {name} seems to hold e-values; {remedy}")
     # Zeros are the best e-values, but also the empty cells of a matrix of scores up to 1.
     telling = values if values.max() <= 0.1 else values[values > 0]
-    low = (telling <= DOUBTFUL_SCORE).mean() >= 1 / 3 or (telling <= UNLIKELY_SCORE).mean() >= 1 / 20
+    low = (telling <= DOUBTFUL_SCORE).mean() >= 1 / 3 or are_evalues(values, UNLIKELY_SCORE)
     if low and values.max() <= 10 and not score_columns([name]):
         remedy = "add the header `protein1 protein2 evalue` or `protein1 protein2 score`"
         raise table.error(f"cannot tell whether column {column + 1} holds e-values or scores; {remedy}")

@@ -8,6 +8,8 @@ a   FO1                       a protein and its group, as in NAPAbench's .fo fil
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from data_loaders.files import FilePath
 from data_loaders.headers import protein_columns, score_columns
 from data_loaders.tables import open_table
@@ -28,7 +30,8 @@ def _read_table(path: FilePath) -> TruthTable:
         header = table.header or []
         if not header and rows and rows[0][0].lower() in ("orthogroup", "hog"):
             header = [cell.lower().replace(" ", "_") for cell in rows.pop(0)]
-        if not rows:
+        doubtful = tuple(table.header_cells or ()) if len(header) == 2 and not table.header_is_comment else ()
+        if not rows and not doubtful:
             raise table.error("no pairs or groups; expected two columns of proteins, or one group a line")
     is_orthofinder = header[:1] in (["orthogroup"], ["hog"]) and len(header) > 2
     if is_orthofinder:
@@ -37,4 +40,4 @@ def _read_table(path: FilePath) -> TruthTable:
     elif score_columns(header):  # scored pairs, whose other columns could pass for proteins
         columns = protein_columns(header)
         rows = [[cell for position, cell in enumerate(cells) if position in columns] for cells in rows]
-    return TruthTable.from_rows(rows, is_orthofinder, table.name)
+    return replace(TruthTable.from_rows(rows, is_orthofinder, table.name), header=doubtful)

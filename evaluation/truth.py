@@ -68,7 +68,7 @@ def join_truth(truth: Any, network1: Network, network2: Network) -> TrueGroups:
     numbers: dict[Hashable, int] = {}
     groups, nodes = [], []
     for position, table in enumerate(tables):
-        table, found = _locate(table, network1, network2)
+        table, found = _locate(_with_first_pair(table, network1, network2), network1, network2)
         keys, placed = _interpret(table, found, position, len(tables))
         groups.append(np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)[table.rows])
         nodes.append(placed)
@@ -87,6 +87,15 @@ def join_truth(truth: Any, network1: Network, network2: Network) -> TrueGroups:
         )
     members = first[:, spanning], second[:, spanning]
     return TrueGroups(members, smaller_side(network1, network2), len(np.unique(group)) - len(spanning))
+
+
+def _with_first_pair(table: TruthTable, *networks: Network) -> TruthTable:
+    """Take back a row that read like a header, such as "SRC Src", if it names proteins that no other row does."""
+    known = np.stack([network.locate(table.header) >= 0 for network in networks]).any(axis=0)
+    if not (table.header and known.all() and {*table.header}.isdisjoint(table.ids)):
+        return table
+    rows, columns = np.append([0, 0], table.rows + 1), np.append([0, 1], table.columns)
+    return replace(table, ids=[*table.header, *table.ids], rows=rows, columns=columns)
 
 
 def _locate(table: TruthTable, *networks: Network) -> tuple[TruthTable, NDArray[np.intp]]:

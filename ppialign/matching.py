@@ -45,15 +45,6 @@ class Matching:
         return dict(self.pairs)
 
 
-def locate_pairs(
-    pairs: Iterable[Pair], network1: Network, network2: Network
-) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The node in each network for every pair, or -1 twice. Swapped columns are understood where unambiguous."""
-    nodes1, nodes2 = _locate(_as_pairs(pairs), network1, network2)
-    joined = (nodes1 != UNKNOWN) & (nodes2 != UNKNOWN)
-    return np.where(joined, nodes1, UNKNOWN), np.where(joined, nodes2, UNKNOWN)
-
-
 def as_matching(
     pairs: Matching | Mapping[Any, Any] | Iterable[Pair],
     network1: Network,

@@ -18,6 +18,8 @@ from ppialign.network import Network
 
 LARGEST_EVALUE = 1000  # searches stop at 10 by default, and hardly anyone goes past this
 TINY_EVALUE = 1e-15  # below any score that is not a rounding error
+UNLIKELY_SCORE = 1e-6  # scores seldom span so many orders of magnitude
+TELLING_SHARE = 0.05  # of the values; fewer may be outliers
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,16 +52,17 @@ class Similarity:
         except (TypeError, ValueError) as error:
             expected = "expected (protein, protein, score) for each hit"
             raise InputError(f"similarity, hit {len(scores) + 1}: {expected}: {error}") from None
-        if are_evalues(np.array(scores)):
-            raise InputError("similarity: the scores look like e-values; give bit scores, or -log10 of each e-value")
+        if are_evalues(np.array(scores), UNLIKELY_SCORE):
+            remedy = "give bit scores or -log10 of each e-value, or if they are scores give them as a matrix"
+            raise InputError(f"similarity: the scores look like e-values; {remedy}")
         first, second = np.array(ends, dtype=np.int32).reshape(-1, 2).T
         return cls(tuple(index), first, second, np.array(scores))
 
 
-def are_evalues(values: NDArray[np.float64]) -> bool:
-    """Whether numbers can only be e-values, for which lower is better."""
+def are_evalues(values: NDArray[np.float64], tiny: float = TINY_EVALUE) -> bool:
+    """Whether numbers are e-values, for which lower is better, going by how many are `tiny`."""
     positive = values[values > 0]
-    return bool(len(positive) and positive.max() <= LARGEST_EVALUE and (positive < TINY_EVALUE).mean() >= 0.05)
+    return bool(len(positive) and positive.max() <= LARGEST_EVALUE and (positive <= tiny).mean() >= TELLING_SHARE)
 
 
 def score_matrix(similarity: Any, network1: Network, network2: Network) -> sparse.csr_array:

@@ -22,6 +22,7 @@ class TruthTable:
     columns: NDArray[np.intp]
     by_column: bool = False  # known to keep each species in a column of its own
     path: str | None = None
+    header: tuple[str, ...] = ()  # two words above the rows, which the networks may show to be a pair
 
     @classmethod
     def from_rows(cls, rows: Iterable[Iterable[Any]], by_column: bool = False, path: str | None = None) -> TruthTable:

@@ -50,6 +50,8 @@ def read(table: Table, options: ReadOptions) -> Network:
     id_type = options.id_type or "entrez"
     columns = {field: _protein_columns(table, field) for field in _PROTEIN_FIELDS}
     fields = {field: pair for field, pair in columns.items() if pair}
+    if not fields:
+        raise table.error("the header has none of BioGRID's columns of ids; give a whole tab2 or tab3 file")
     if id_type not in fields:
         remedy = f"download the tab3 file, or choose --id-type from {', '.join(f for f in fields if f != 'trembl')}"
         raise table.error(f"this file has no {id_type} ids; {remedy}")

@@ -128,7 +128,7 @@ class _Scoring:
         cells = [row[self.combined] for row in table.sample if len(row) > self.combined]
         self.scale = 1000 if any(re.match(r"0?[.,]\d|1(?:[.,]0*)?$", cell) for cell in cells) else 1
         wanted = DEFAULT_CUTOFF if options.min_score is None else options.min_score
-        self.cutoff = round(wanted * 1000, 6) if wanted < 1 else wanted
+        self.cutoff = round(wanted * 1000, 6) if wanted < 1 or (wanted == 1 and self.scale > 1) else wanted
         self.used = self._choose(options)
         self.recombine = len(self.used) < len(self.columns)
 

@@ -7,7 +7,7 @@ import pytest
 from scipy import sparse
 
 from ppialign import InputError, Network, Similarity
-from ppialign.matching import as_matching, locate_pairs
+from ppialign.matching import as_matching
 from ppialign.network import as_network
 from ppialign.similarity import coverage, score_matrix
 
@@ -142,10 +142,7 @@ def test_a_few_shared_names_leave_both_directions():
 def test_swapped_columns_are_understood_only_where_unambiguous():
     assert as_matching([(0, 1), (1, 2)], nodes(range(3)), nodes(range(3))).pairs == [(0, 1), (1, 2)]
     assert as_matching([(0, 1), (4, 0)], nodes(range(3)), nodes(range(5))).pairs == [(1, 0), (0, 4)]
-    assert [list(side) for side in locate_pairs([("x", "a"), ("a", "y"), ("a", "q")], ABC, XY)] == [
-        [0, 0, -1],
-        [0, 1, -1],
-    ]
+    assert as_matching([("x", "a"), ("b", "y")], ABC, XY).pairs == [("a", "x"), ("b", "y")]
 
 
 def test_a_matching_moves_to_other_networks():

@@ -120,3 +120,13 @@ def test_napabench_groups_give_the_known_ceiling(data):
     networks = read_network(folder / "A.net"), read_network(folder / "B.net")
     result = evaluate(*networks, {}, truth=read_truth(folder / "A.fo", folder / "B.fo"))
     assert round(result.max_nc * result.true_pairs) == 2358
+
+
+@pytest.mark.parametrize(
+    ("text", "true_pairs"), [("SRC Src\nABL1 Abl1\n", 2), ("SRC Src\n", 1), ("source target\nABL1 Abl1\n", 1)]
+)
+def test_the_networks_tell_a_first_pair_from_a_header(tmp_path, text, true_pairs):
+    (tmp_path / "truth").write_text(text)
+    networks = Network.from_edges([("SRC", "ABL1")]), Network.from_edges([("Src", "Abl1")])
+    result = evaluate(*networks, {"SRC": "Src", "ABL1": "Abl1"}, truth=read_truth(tmp_path / "truth")).as_dict()
+    assert (result["true_pairs"], result["joined"]["truth"]["unused"]) == (true_pairs, 0)

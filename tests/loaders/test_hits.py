@@ -70,3 +70,8 @@ def test_real_tables(data):
     names = (f"string/{taxon}.protein.physical.links.full.v12.0.txt.gz" for taxon in (511145, 224308))
     hits = read_similarity(data / "blast/bsub_ecoli.diamond.tsv.gz")
     assert all(share["with_hit"] > 800 for share in coverage(hits, *(read_network(data / name) for name in names)))
+
+
+def test_weak_evalues_are_refused_in_python_too():
+    with pytest.raises(InputError, match="look like e-values"):
+        score_matrix([("a", "x", 1e-9), ("b", "y", 1e-3)], *NETWORKS)

@@ -151,3 +151,8 @@ def test_real_downloads(data, name, options, size):
 def test_fractions_below_a_run_of_perfect_scores(write):
     rows = "".join(f"a b{k} 1.000\n" for k in range(300))
     assert read_network(write(f"protein1 protein2 combined_score\n{rows}a c 0.5\na d 0.3\n")).n_edges == 301
+
+
+def test_a_cutoff_of_one_is_on_the_scale_of_the_file(write):
+    assert read_network(write("node1 node2 combined_score ; a b 1.0 ; a c 0.9"), min_score=1).n_edges == 1
+    assert read_network(write(LINKS), min_score=1).n_edges == 4
