@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import numpy as np
 from scipy import sparse
 
 from ppialign.kergm.annealing import Chain, Landscape, Schedule
@@ -14,7 +15,7 @@ BASE_MOVES = 5e6  # for 1,000 rows of degree 16; a quarter of a second
 WARM = 0.8  # edges: loose pairs melt, a true correspondence does not
 SAMPLING = 0.15  # the inverse of a conserved edge's log-likelihood ratio, about 7 in sparse networks
 FROZEN = 0.02  # no move loses even a fraction of an edge
-SAMPLING_CHAINS = 4  # one chain cannot see another optimum
+SMALL_SIZE, MOST_CHAINS = 0.3, 24  # together, such chains take about a tenth of a second
 AGREEMENT_WEIGHT = 0.3  # edges for a pair that all samples have: it breaks ties but gives up no edge
 
 HOT = 3.0  # large complexes find their place here
@@ -30,6 +31,11 @@ def moves(run: Run, landscape: Landscape) -> float:
     return BASE_MOVES * run.effort * _size_factor(landscape, 0.5)
 
 
+def chain_count(landscape: Landscape, usual: int) -> int:
+    """On a small problem, more chains cost next to nothing and see more of the equally good matchings."""
+    return int(np.clip(SMALL_SIZE / max(_size_factor(landscape, 1), 1e-9), usual, MOST_CHAINS))
+
+
 def probe(run: Run, landscape: Landscape, starts: list[Columns], penalty: tuple[float, float]) -> list[Chain]:
     """A short, cool refinement, which shows what each start is worth."""
     chains = run.chains(landscape, starts)
@@ -40,14 +46,15 @@ def probe(run: Run, landscape: Landscape, starts: list[Columns], penalty: tuple[
 def settle(
     run: Run,
     landscape: Landscape,
-    starts: list[Columns],
+    start: Columns,
+    usual_chains: int,
     penalty: tuple[float, float],
     hot: float = WARM,
     doubt: float = 0.0,
 ) -> tuple[Columns, sparse.csr_array]:
     """Sample equally good matchings, and return the one that agrees most with the others, and their frequencies."""
     problem, count = landscape.problem, moves(run, landscape)
-    chains = run.chains(landscape, starts)
+    chains = run.chains(landscape, [start] * chain_count(landscape, usual_chains))
     run.anneal("refinement", chains, Schedule(hot, SAMPLING, count, penalty, surveys=SETTLE_SURVEYS))
     leader = ranked(chains, penalty)[0].image
     run.anneal("sampling", chains, Schedule(SAMPLING, SAMPLING, count / 2, penalty, doubt=doubt), record=True)
@@ -75,13 +82,13 @@ def search(run: Run, landscape: Landscape, start: Columns) -> list[Chain]:
     return chains
 
 
-def quench(run: Run, chains: list[Chain], witness: Chain) -> tuple[Columns, sparse.csr_array]:
-    """Freeze the chains and pick the best. A pair counts as often as it holds in a chain that began elsewhere."""
-    penalty, landscape = run.penalty(), witness.landscape
-    run.anneal("quench", [*chains, witness], Schedule(COLD, FROZEN, moves(run, landscape) / 5, penalty), record=True)
-    winner = ranked([*chains, witness], penalty)[0]
-    samples = chains[0].samples if winner is witness else witness.samples
-    return winner.image, frequencies(samples, landscape.problem.shape)
+def quench(run: Run, chains: list[Chain], witnesses: list[Chain]) -> tuple[Columns, sparse.csr_array]:
+    """Freeze the chains and pick the best. A pair counts as often as it holds in chains that began elsewhere."""
+    penalty, landscape, everyone = run.penalty(), chains[0].landscape, [*chains, *witnesses]
+    run.anneal("quench", everyone, Schedule(COLD, FROZEN, moves(run, landscape) / 5, penalty), record=True)
+    winner = ranked(everyone, penalty)[0]
+    others = [chain for chain in witnesses if chain is not winner] or chains
+    return winner.image, frequencies([sample for chain in others for sample in chain.samples], landscape.problem.shape)
 
 
 def ranked(chains: list[Chain], penalty: tuple[float, float]) -> list[Chain]:

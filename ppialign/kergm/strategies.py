@@ -20,8 +20,10 @@ from ppialign.kergm.support import Support
 ANCHOR_AFFINITY = 200.0  # edges, on top of twice the degree: decisive even at the highest entropy
 HOLDING_AFFINITY = 3.0  # edges; refinement would trade such pairs for edges that hubs conserve by chance
 LOYALTY, LOYALTY_PER_EDGE = 1.0, 0.3  # edges; less than a true partner conserves, more than chance does
+HIT_CHAINS = 2  # the hits pin most of the alignment
 
 CORRESPONDENCE_PENALTY = 0.1  # an unconserved edge says a tenth as much against a pair as a conserved one says for it
+CORRESPONDENCE_CHAINS = 4  # one chain cannot see another optimum
 CLEAR_LEAD = 1.1  # over a chain from a random start; unrelated random networks stay under 1.07
 CLEAR_AGREEMENT = 0.2  # with that chain; unrelated networks stay under 0.08
 GROWN_AGREEMENT = 0.3  # between two hot chains, on pairs that their start lacked
@@ -37,15 +39,17 @@ def solve_by_topology(problem: Problem, anchors: Columns, run: Run) -> Solution:
         return Solution("relaxation", rounded, rounded, soft)
 
     landscape, penalty = Landscape(problem, anchors >= 0), run.penalty(high=CORRESPONDENCE_PENALTY)
-    relaxed, blind = refinement.probe(run, landscape, [rounded, landscape.scramble(rounded, run.rng)], penalty)
+    scrambled = [landscape.scramble(rounded, run.rng) for _ in range(refinement.chain_count(landscape, 1))]
+    relaxed, *witnesses = refinement.probe(run, landscape, [rounded, *scrambled], penalty)
+    blind = witnesses[0]
     if not _corresponds(relaxed, blind) and problem.shape[0] * problem.shape[1] <= RETRY_PAIRS * run.effort:
         starts = [_relax_on_all_pairs(problem, anchors, weighting, run)[0] for weighting in WEIGHTINGS[1:]]
         relaxed = refinement.ranked([relaxed, *refinement.probe(run, landscape, starts, penalty)], penalty)[0]
-    start = refinement.ranked([relaxed, blind], penalty)[0].image
+    start = refinement.ranked([relaxed, *witnesses], penalty)[0].image
 
     def settle(image: Columns) -> Solution:
-        starts = [image] * refinement.SAMPLING_CHAINS
-        return Solution("correspondence", rounded, *refinement.settle(run, landscape, starts, penalty, doubt=DOUBT))
+        settled = refinement.settle(run, landscape, image, CORRESPONDENCE_CHAINS, penalty, doubt=DOUBT)
+        return Solution("correspondence", rounded, *settled)
 
     if _corresponds(relaxed, blind):
         solution = settle(start)
@@ -56,7 +60,7 @@ def solve_by_topology(problem: Problem, anchors: Columns, run: Run) -> Solution:
     grown = (first.image == second.image) & (first.image != start)
     if _leads(first, second) or _many(grown[anchors < 0], GROWN_AGREEMENT):
         return settle(first.image)
-    return Solution("conservation", rounded, *refinement.quench(run, [first, second, relaxed], blind))
+    return Solution("conservation", rounded, *refinement.quench(run, [first, second, relaxed], witnesses))
 
 
 def solve_by_hits(problem: Problem, anchors: Columns, run: Run, hot: float = refinement.WARM) -> Solution:
@@ -72,7 +76,7 @@ def solve_by_hits(problem: Problem, anchors: Columns, run: Run, hot: float = ref
 
     held = matched_values(anchored.affinity, paired) >= HOLDING_AFFINITY
     guided = replace(problem, affinity=problem.affinity + _loyalty(problem, soft))
-    image, sampled = refinement.settle(run, Landscape(guided, held), [rounded] * 2, run.penalty(), hot)
+    image, sampled = refinement.settle(run, Landscape(guided, held), rounded, HIT_CHAINS, run.penalty(), hot)
     likelihood = sparse.diags_array(held * 1.0) @ soft + sparse.diags_array(~held * 1.0) @ sampled
     return Solution("sequence", rounded, image, sparse.csr_array(likelihood))
 

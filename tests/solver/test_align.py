@@ -71,6 +71,12 @@ def test_interchangeable_proteins_share_their_confidence():
     assert [confidence[node] for node in range(59, 67)] == pytest.approx([1, *[1 / 3] * 3, *[1 / 2] * 4], abs=0.03)
 
 
+def test_confidence_counts_equally_good_places():
+    alignment = align(nx.path_graph("abc"), nx.path_graph("vwxyz"))
+    assert alignment.confidence[alignment.nodes1 == 1] == pytest.approx(1 / 3, abs=0.15)  # b fits on w, x or y
+    assert alignment.confidence.max() < 0.5
+
+
 def test_either_order_gives_the_same_pairs_in_the_callers_columns():
     short, long = nx.path_graph("abc"), nx.path_graph("vwxyz")
     forward, backward = align(short, long), align(long, short)
