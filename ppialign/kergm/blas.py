@@ -28,6 +28,6 @@ def also_in_this_thread() -> AbstractContextManager[Any]:
 
 @cache
 def _controller() -> Any:
-    from threadpoolctl import ThreadpoolController  # unweighted networks never need it
+    from threadpoolctl import ThreadpoolController  # most runs never need it
 
     return ThreadpoolController()

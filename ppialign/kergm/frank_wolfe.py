@@ -13,6 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from ppialign.compilation import kernel
+from ppialign.kergm.blas import one_blas_thread
 from ppialign.kergm.fast_math import log
 from ppialign.kergm.problem import Floats, Problem
 from ppialign.kergm.product import make_product
@@ -58,6 +59,12 @@ class Relaxation:
     def objective(self) -> float:
         """J_α at X."""
         return (self.sums.gradient_dot - self._affinity_dot(self.x)) / 2
+
+    def start_from(self, left: Floats, right: Floats) -> None:
+        """Before the first stage on all pairs, make X the Sinkhorn scaling of `exp(−left · rightᵀ)`."""
+        with one_blas_thread():
+            np.matmul(left, right.T, out=self.gradient.reshape(self.support.shape))
+        self.sums = Sinkhorn(self.support, self.workers)(self.gradient, 1.0, self.x, rounds=10, tolerance=0.02)
 
     def set_alpha(self, alpha: float) -> None:
         if alpha != self._alpha:

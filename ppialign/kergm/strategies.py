@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from ppialign.kergm.annealing import Chain, Landscape
 from ppialign.kergm.frank_wolfe import Relaxation
 from ppialign.kergm.paths import WEIGHTINGS, cooling_path, damp_hubs, hit_path
 from ppialign.kergm.problem import Columns, Problem, as_matrix, matched_values, row_of_entries, with_values
+from ppialign.kergm.profiles import profile_costs, profiles_are_telling
 from ppialign.kergm.rounding import assign, complete
 from ppialign.kergm.run import Run, Solution
 from ppialign.kergm.support import Support
@@ -29,12 +31,18 @@ CLEAR_AGREEMENT = 0.2  # with that chain; unrelated networks stay under 0.08
 GROWN_AGREEMENT = 0.3  # between two hot chains, on pairs that their start lacked
 STEADY = 0.4  # mean frequency of its pairs; unrelated lattices also lead, but their pairs do not hold
 DOUBT = 1.5  # where both networks lose edges, a small lead is noise
-RETRY_PAIRS = 5e6  # up to this size a relaxation takes about a second, so other weightings are worth a try
+RETRY_PAIRS = 5e6  # up to this size a relaxation takes about a second, so several are worth a try
+
+
+class Attempt(NamedTuple):
+    weighting: tuple[float, float]
+    from_profiles: bool
 
 
 def solve_by_topology(problem: Problem, anchors: Columns, run: Run) -> Solution:
     """Relax on all pairs, find out whether that met a true correspondence, and refine accordingly."""
-    rounded, soft = _relax_on_all_pairs(problem, anchors, WEIGHTINGS[0], run)
+    first_attempt, *attempts = _attempts(problem, run)
+    rounded, soft = _relax_on_all_pairs(problem, anchors, first_attempt, run)
     if not run.refine:
         return Solution("relaxation", rounded, rounded, soft)
 
@@ -42,9 +50,10 @@ def solve_by_topology(problem: Problem, anchors: Columns, run: Run) -> Solution:
     scrambled = [landscape.scramble(rounded, run.rng) for _ in range(refinement.chain_count(landscape, 1))]
     relaxed, *witnesses = refinement.probe(run, landscape, [rounded, *scrambled], penalty)
     blind = witnesses[0]
-    if not _corresponds(relaxed, blind) and problem.shape[0] * problem.shape[1] <= RETRY_PAIRS * run.effort:
-        starts = [_relax_on_all_pairs(problem, anchors, weighting, run)[0] for weighting in WEIGHTINGS[1:]]
-        relaxed = refinement.ranked([relaxed, *refinement.probe(run, landscape, starts, penalty)], penalty)[0]
+    for attempt in attempts:
+        if not _corresponds(relaxed, blind):
+            other = _relax_on_all_pairs(problem, anchors, attempt, run)[0]
+            relaxed = refinement.ranked([relaxed, *refinement.probe(run, landscape, [other], penalty)], penalty)[0]
     start = refinement.ranked([relaxed, *witnesses], penalty)[0].image
 
     def settle(image: Columns) -> Solution:
@@ -81,12 +90,24 @@ def solve_by_hits(problem: Problem, anchors: Columns, run: Run, hot: float = ref
     return Solution("sequence", rounded, image, sparse.csr_array(likelihood))
 
 
+def _attempts(problem: Problem, run: Run) -> list[Attempt]:
+    """The relaxations to try, in order, until one meets a correspondence."""
+    flat, profiled = Attempt(WEIGHTINGS[0], False), Attempt(WEIGHTINGS[0], True)
+    pairs = problem.shape[0] * problem.shape[1]
+    usual = [profiled, flat] if pairs > RETRY_PAIRS and profiles_are_telling(problem) else [flat]
+    if pairs > RETRY_PAIRS * run.effort:
+        return usual
+    return list(dict.fromkeys([*usual, profiled, *(Attempt(weighting, False) for weighting in WEIGHTINGS[1:])]))
+
+
 def _relax_on_all_pairs(
-    problem: Problem, anchors: Columns, weighting: tuple[float, float], run: Run
+    problem: Problem, anchors: Columns, attempt: Attempt, run: Run
 ) -> tuple[Columns, sparse.csr_array]:
     """The rounded matching, and the largest entries of X."""
-    weighted = damp_hubs(with_anchors(problem, anchors), weighting)
+    weighted = damp_hubs(with_anchors(problem, anchors), attempt.weighting)
     relaxation = Relaxation(weighted, Support.all_pairs(problem.shape), run.workers)
+    if attempt.from_profiles:
+        relaxation.start_from(*profile_costs(problem))
     run.relax("relaxation", relaxation, cooling_path(relaxation, np.flatnonzero(anchors < 0), run.patience))
     soft = relaxation.largest_entries()
     return complete(round_with_anchors(soft, anchors), problem.shape[1]), soft
