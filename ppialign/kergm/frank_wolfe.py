@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from ppialign.compilation import kernel
-from ppialign.kergm.blas import one_blas_thread
+from ppialign.kergm.blas import also_in_this_thread, one_blas_thread
 from ppialign.kergm.fast_math import log
 from ppialign.kergm.problem import Floats, Problem
 from ppialign.kergm.product import make_product
@@ -62,8 +62,14 @@ class Relaxation:
 
     def start_from(self, left: Floats, right: Floats) -> None:
         """Before the first stage on all pairs, make X the Sinkhorn scaling of `exp(−left · rightᵀ)`."""
+        costs = self.gradient.reshape(self.support.shape)
+
+        def multiply(rows: slice) -> None:
+            with also_in_this_thread():
+                np.matmul(left[rows], right.T, out=costs[rows])
+
         with one_blas_thread():
-            np.matmul(left, right.T, out=self.gradient.reshape(self.support.shape))
+            self.workers.map(multiply, [slice(*block) for block in self.support.blocks])
         self.sums = Sinkhorn(self.support, self.workers)(self.gradient, 1.0, self.x, rounds=10, tolerance=0.02)
 
     def set_alpha(self, alpha: float) -> None:
