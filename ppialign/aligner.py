@@ -19,12 +19,14 @@ from ppialign.conservation import conservation, conserved_edges
 from ppialign.edge_kernels import solve_with_kernel
 from ppialign.errors import InputError
 from ppialign.kergm import refinement
+from ppialign.kergm.anchors import with_anchors
+from ppialign.kergm.by_hits import solve_by_hits
+from ppialign.kergm.by_topology import solve_by_topology
 from ppialign.kergm.consensus import shared_frequency
 from ppialign.kergm.frank_wolfe import bytes_needed
 from ppialign.kergm.problem import Columns, Problem, as_matrix, matched_values
 from ppialign.kergm.rounding import complete
 from ppialign.kergm.run import Run, Solution, StageReport
-from ppialign.kergm.strategies import solve_by_hits, solve_by_topology, with_anchors
 from ppialign.layout import Layout, Side
 from ppialign.matching import as_matching
 from ppialign.memory import require_memory

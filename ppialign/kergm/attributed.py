@@ -13,7 +13,9 @@ import numpy as np
 from scipy import sparse
 
 from ppialign.kergm import refinement
+from ppialign.kergm.anchors import round_with_anchors, with_anchors
 from ppialign.kergm.annealing import Chain, Landscape, Schedule
+from ppialign.kergm.by_topology import solve_by_topology
 from ppialign.kergm.chance import Chance
 from ppialign.kergm.consensus import frequencies
 from ppialign.kergm.features import Attributes, EdgeKernel, typical_distance
@@ -24,7 +26,6 @@ from ppialign.kergm.problem import Columns, Floats, Problem
 from ppialign.kergm.product import is_dense
 from ppialign.kergm.rounding import assign, complete
 from ppialign.kergm.run import Run
-from ppialign.kergm.strategies import round_with_anchors, solve_by_topology, with_anchors
 from ppialign.kergm.support import Support
 from ppialign.kergm.swaps import MOVE_COST
 

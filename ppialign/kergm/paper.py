@@ -8,12 +8,12 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
+from ppialign.kergm.anchors import round_with_anchors, with_anchors
 from ppialign.kergm.features import EdgeKernel
 from ppialign.kergm.frank_wolfe import Relaxation, Stage, bytes_needed
 from ppialign.kergm.problem import Columns, Floats, Problem
 from ppialign.kergm.rounding import complete
 from ppialign.kergm.run import Run
-from ppialign.kergm.strategies import round_with_anchors, with_anchors
 from ppialign.kergm.support import Support
 from ppialign.memory import require_memory
 

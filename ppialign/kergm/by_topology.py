@@ -1,8 +1,7 @@
-"""The default ways from a problem to a solution: by topology on all pairs, or by hits on sparse support."""
+"""The default strategy without similarity: look for a true correspondence, or else for the most conserved edges."""
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,19 +9,15 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.kergm import refinement
+from ppialign.kergm.anchors import round_with_anchors, with_anchors
 from ppialign.kergm.annealing import Chain, Landscape
 from ppialign.kergm.frank_wolfe import Relaxation
-from ppialign.kergm.paths import WEIGHTINGS, cooling_path, damp_hubs, hit_path
-from ppialign.kergm.problem import Columns, Problem, as_matrix, matched_values, row_of_entries, with_values
+from ppialign.kergm.paths import WEIGHTINGS, cooling_path, damp_hubs
+from ppialign.kergm.problem import Columns, Problem, matched_values
 from ppialign.kergm.profiles import profile_costs, profiles_are_telling
-from ppialign.kergm.rounding import assign, complete
+from ppialign.kergm.rounding import complete
 from ppialign.kergm.run import Run, Solution
 from ppialign.kergm.support import Support
-
-ANCHOR_AFFINITY = 200.0  # edges, on top of twice the degree: decisive even at the highest entropy
-HOLDING_AFFINITY = 3.0  # edges; refinement would trade such pairs for edges that hubs conserve by chance
-LOYALTY, LOYALTY_PER_EDGE = 1.0, 0.3  # edges; less than a true partner conserves, more than chance does
-HIT_CHAINS = 2  # the hits pin most of the alignment
 
 CORRESPONDENCE_PENALTY = 0.1  # an unconserved edge says a tenth as much against a pair as a conserved one says for it
 CORRESPONDENCE_CHAINS = 4  # one chain cannot see another optimum
@@ -72,24 +67,6 @@ def solve_by_topology(problem: Problem, anchors: Columns, run: Run) -> Solution:
     return Solution("conservation", rounded, *refinement.quench(run, [first, second, relaxed], witnesses))
 
 
-def solve_by_hits(problem: Problem, anchors: Columns, run: Run, hot: float = refinement.WARM) -> Solution:
-    """Let topology choose among the hits, hold the strong ones, and place the other rows around them."""
-    anchored = with_anchors(problem, anchors)
-    relaxation = Relaxation(damp_hubs(anchored), Support.candidates(anchored.affinity), run.workers)
-    run.relax("relaxation", relaxation, hit_path(run.patience))
-    soft = relaxation.largest_entries()
-    paired = round_with_anchors(soft, anchors)
-    rounded = complete(paired, problem.shape[1])
-    if not run.refine:
-        return Solution("sequence", rounded, rounded, soft)
-
-    held = matched_values(anchored.affinity, paired) >= HOLDING_AFFINITY
-    guided = replace(problem, affinity=problem.affinity + _loyalty(problem, soft))
-    image, sampled = refinement.settle(run, Landscape(guided, held), rounded, HIT_CHAINS, run.penalty(), hot)
-    likelihood = sparse.diags_array(held * 1.0) @ soft + sparse.diags_array(~held * 1.0) @ sampled
-    return Solution("sequence", rounded, image, sparse.csr_array(likelihood))
-
-
 def _attempts(problem: Problem, run: Run) -> list[Attempt]:
     """The relaxations to try, in order, until one meets a correspondence."""
     flat, profiled = Attempt(WEIGHTINGS[0], False), Attempt(WEIGHTINGS[0], True)
@@ -113,13 +90,6 @@ def _relax_on_all_pairs(
     return complete(round_with_anchors(soft, anchors), problem.shape[1]), soft
 
 
-def _loyalty(problem: Problem, soft: sparse.csr_array) -> sparse.csr_array:
-    """More affinity for the hits that the relaxation chose, so that only a much better fit draws a row away."""
-    degrees = np.sqrt(problem.rows.degrees[row_of_entries(soft)] * problem.columns.degrees[soft.indices])
-    bonus = with_values(soft, (soft.data * (LOYALTY + LOYALTY_PER_EDGE * degrees)).astype(np.float32))
-    return sparse.csr_array(bonus.multiply(problem.affinity.minimum(1)))
-
-
 def _corresponds(relaxed: Chain, blind: Chain) -> bool:
     """A true correspondence is far better than what annealing finds blindly, unless that finds it too."""
     return _leads(relaxed, blind) or _many((relaxed.image == blind.image)[~relaxed.landscape.held], CLEAR_AGREEMENT)
@@ -131,14 +101,3 @@ def _leads(chain: Chain, rival: Chain) -> bool:
 
 def _many(agreed: NDArray[np.bool_], share: float) -> bool:
     return bool(agreed.sum() >= share * len(agreed) + 3)  # a few pairs agree by chance
-
-
-def with_anchors(problem: Problem, anchors: Columns) -> Problem:
-    weights = sparse.diags_array(ANCHOR_AFFINITY + 2.0 * problem.rows.degrees)
-    affinity = sparse.csr_array(problem.affinity + weights @ as_matrix(anchors, problem.shape[1]))
-    return replace(problem, affinity=affinity.sorted_indices())
-
-
-def round_with_anchors(soft: sparse.csr_array, anchors: Columns) -> Columns:
-    """No entry of X is above 1 and an anchor displaces at most two, so a gain of 3 always wins."""
-    return assign(sparse.csr_array(soft + 3 * as_matrix(anchors, soft.shape[1])))
