@@ -18,10 +18,10 @@ FROZEN = 0.02  # no move loses even a fraction of an edge
 SMALL_SIZE, MOST_CHAINS = 0.3, 24  # together, such chains take about a tenth of a second
 AGREEMENT_WEIGHT = 0.3  # edges for a pair that all samples have: it breaks ties but gives up no edge
 
-HOT = 3.0  # large complexes find their place here
+HOT = 4.0  # large complexes find their place here
 TEPID = 0.6  # hubs have settled, and it is the turn of the other rows
 COLD = 0.07  # almost no move loses an edge
-SEARCH_MOVES = 5.5e7  # for the same size
+SEARCH_MOVES = 7e7  # for the same size
 SURVEYS = 0.4  # share of the work; more gains nothing, and none loses 0.01 of S3
 SETTLE_SURVEYS = 0.2  # few rows are far from their place by then
 
@@ -70,11 +70,13 @@ def settle(
 def search(run: Run, landscape: Landscape, start: Columns) -> list[Chain]:
     """Anneal from a high temperature, hubs first, and return two chains.
 
-    Where the large complexes land is luck that a slower cooling does not improve, so effort buys more tries at that.
+    Where the large complexes land is luck that neither heat nor slow cooling undoes. So most tries at that begin at
+    random, and effort buys more of them.
     """
-    penalty, count = run.penalty(), SEARCH_MOVES * _size_factor(landscape, 0.2)
-    chains = run.chains(landscape, [start] * max(round(2 * run.effort), 2))
-    first = 0.55 * count * min(run.effort, run.patience)
+    penalty, count = run.penalty(), SEARCH_MOVES * _size_factor(landscape, 0.1)
+    tries = range(max(round(4 * run.effort), 2))
+    chains = run.chains(landscape, [landscape.scramble(start, run.rng) if k % 4 else start for k in tries])
+    first = 0.27 * count * min(2 * run.effort, 1)
     run.anneal("hub search", chains, Schedule(HOT, TEPID, first, penalty, degree_bias=0.8, surveys=SURVEYS))
     chains = ranked(chains, penalty)[:2]
     hot, count = TEPID * max(run.patience, 1), 0.45 * count * run.effort * run.patience
