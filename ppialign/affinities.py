@@ -38,11 +38,16 @@ def relative_scores(scores: sparse.csr_array) -> NDArray[np.float64]:
     return scores.data / best1[row_of_entries(scores)] / best2[scores.indices]
 
 
+def typical_score(scores: sparse.csr_array) -> float:
+    """The median best score of the rows that have a hit."""
+    return float(np.median(row_maxima(scores)[np.diff(scores.indptr) > 0])) if scores.nnz else 1.0
+
+
 def node_affinities(scores: sparse.csr_array, problem: Problem) -> sparse.csr_array:
     """Weigh the hits against topology, by how much of it a matching by sequence alone conserves."""
     worth = (1 + RELATIVE_SCORE_WEIGHT * relative_scores(scores)) * significance(scores)
     reliance = _reliance_on_sequence(problem, assign(with_values(scores, worth)))
-    lengths = np.clip(scores.data / np.median(row_maxima(scores)[np.diff(scores.indptr) > 0]), 1e-2, 1e2)
+    lengths = np.clip(scores.data / typical_score(scores), 1e-2, 1e2)
     return with_values(scores, (reliance * worth * lengths ** (LENGTH_PREFERENCE * reliance)).astype(np.float32))
 
 

@@ -37,7 +37,7 @@ from ppialign.threads import workers
 
 EFFORTS = {"low": 0.25, "normal": 1.0, "high": 8.0}  # factors on the number of moves
 FEW_HITS = 0.1  # if a smaller share of the rows has a hit, topology has to lead
-FEW_PAIRS = 25e6  # and may, if all pairs take no more than 300 MB
+FEW_PAIRS = 25e6  # and may, if all pairs take no more than 400 MB
 LARGEST_ODDS = 100.0  # of sequence against topology; float32 would lose the edges beyond
 
 

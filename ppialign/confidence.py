@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.affinities import relative_scores, significance
-from ppialign.kergm.problem import Columns, Problem, matched_values, row_maxima, with_values
+from ppialign.affinities import relative_scores, significance, typical_score
+from ppialign.kergm.problem import Columns, Problem, matched_values, with_values
 
 EVEN_ODDS_SCORE = 0.3  # of the median best score: a reciprocal best hit this short is right half the time
 HIDDEN_COUNTERPARTS = 0.1  # prior share of proteins whose counterpart is in the other network but is no hit
@@ -22,10 +22,8 @@ def credibility(
     problem: Problem, scores: sparse.csr_array, image: Columns, anchored: NDArray[np.bool_]
 ) -> NDArray[np.float64]:
     """Prior odds from the pair's hit, times a likelihood ratio for each edge to a credible pair."""
-    typical = np.median(row_maxima(scores)[np.diff(scores.indptr) > 0]) if scores.nnz else 1.0
-    strength = (
-        significance(scores) * relative_scores(scores) ** 2 * scores.data / (scores.data + EVEN_ODDS_SCORE * typical)
-    )
+    even_odds = EVEN_ODDS_SCORE * typical_score(scores)
+    strength = significance(scores) * relative_scores(scores) ** 2 * scores.data / (scores.data + even_odds)
     prior = np.clip(matched_values(with_values(scores, strength), image), HIDDEN_COUNTERPARTS / problem.shape[1], 0.99)
     belief = prior = np.where(anchored, 1 - 1e-9, prior)
 

@@ -46,9 +46,10 @@ def solve_by_topology(problem: Problem, anchors: Columns, run: Run) -> Solution:
     relaxed, *witnesses = refinement.probe(run, landscape, [rounded, *scrambled], penalty)
     blind = witnesses[0]
     for attempt in attempts:
-        if not _corresponds(relaxed, blind):
-            other = _relax_on_all_pairs(problem, anchors, attempt, run)[0]
-            relaxed = refinement.ranked([relaxed, *refinement.probe(run, landscape, [other], penalty)], penalty)[0]
+        if _corresponds(relaxed, blind):
+            break
+        other = _relax_on_all_pairs(problem, anchors, attempt, run)[0]
+        relaxed = refinement.ranked([relaxed, *refinement.probe(run, landscape, [other], penalty)], penalty)[0]
     start = refinement.ranked([relaxed, *witnesses], penalty)[0].image
 
     def settle(image: Columns) -> Solution:

@@ -22,6 +22,8 @@ HOT = 4.0  # large complexes find their place here
 TEPID = 0.6  # hubs have settled, and it is the turn of the other rows
 COLD = 0.07  # almost no move loses an edge
 SEARCH_MOVES = 7e7  # for the same size
+HUB_TRIES = 4  # at normal effort; one of them begins at the relaxation's matching
+HUB_SHARE, FINISH_SHARE = 0.27, 0.45  # of the moves; four tries take about as long as two finishes
 SURVEYS = 0.4  # share of the work; more gains nothing, and none loses 0.01 of S3
 SETTLE_SURVEYS = 0.2  # few rows are far from their place by then
 
@@ -74,13 +76,13 @@ def search(run: Run, landscape: Landscape, start: Columns) -> list[Chain]:
     random, and effort buys more of them.
     """
     penalty, count = run.penalty(), SEARCH_MOVES * _size_factor(landscape, 0.1)
-    tries = range(max(round(4 * run.effort), 2))
-    chains = run.chains(landscape, [landscape.scramble(start, run.rng) if k % 4 else start for k in tries])
-    first = 0.27 * count * min(2 * run.effort, 1)
-    run.anneal("hub search", chains, Schedule(HOT, TEPID, first, penalty, degree_bias=0.8, surveys=SURVEYS))
+    tries = range(max(round(HUB_TRIES * run.effort), 2))
+    chains = run.chains(landscape, [landscape.scramble(start, run.rng) if k % HUB_TRIES else start for k in tries])
+    hub_moves = HUB_SHARE * count * min(2 * run.effort, 1)
+    run.anneal("hub search", chains, Schedule(HOT, TEPID, hub_moves, penalty, degree_bias=0.8, surveys=SURVEYS))
     chains = ranked(chains, penalty)[:2]
-    hot, count = TEPID * max(run.patience, 1), 0.45 * count * run.effort * run.patience
-    run.anneal("search", chains, Schedule(hot, COLD, count, penalty, degree_bias=0.2, surveys=SURVEYS))
+    hot, finish_moves = TEPID * max(run.patience, 1), FINISH_SHARE * count * run.effort * run.patience
+    run.anneal("search", chains, Schedule(hot, COLD, finish_moves, penalty, degree_bias=0.2, surveys=SURVEYS))
     return chains
 
 

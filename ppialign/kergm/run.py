@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.kergm.annealing import Chain, Landscape, Schedule, anneal
@@ -65,10 +64,9 @@ class Run:
         anneal(
             chains, schedule, self.workers, lambda done, total: self.progress(name.capitalize(), done, total), record
         )
-        best: NDArray[np.float64] = np.max(
-            [chain.history[earlier - len(chains[0].history) :] for chain in chains], axis=0
-        )
+        levels = len(chains[0].history) - earlier
+        best = np.max([chain.history[-levels:] for chain in chains], axis=0)
         self.stages.append(StageReport(name, time.perf_counter() - started, tuple(best.tolist())))
 
-    def penalty(self, low: float = 0.0, high: float = 1.0) -> tuple[float, float]:
-        return (low, high) if self.penalise_induced else (0.0, 0.0)
+    def penalty(self, high: float = 1.0) -> tuple[float, float]:
+        return 0.0, high if self.penalise_induced else 0.0
