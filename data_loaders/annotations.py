@@ -15,8 +15,8 @@ from functools import cache
 from operator import itemgetter
 
 from data_loaders.text.files import FilePath
-from data_loaders.text.headers import Row
-from data_loaders.text.tables import MAX_TITLE_ROWS, Table, as_id, open_table, split
+from data_loaders.text.headers import MAX_TITLE_ROWS, Row
+from data_loaders.text.tables import Table, as_id, open_table, split
 from ppialign.annotations import Annotations, standard_term
 from ppialign.naming.column_names import column_name
 from ppialign.naming.identifiers import examples
@@ -170,7 +170,7 @@ def _read_gpad(table: Table, all_evidence: bool) -> Annotations:
 def _find_columns(table: Table) -> Columns | None:
     """The layout of a table with one term a row: by its header, or gene2go's if it has none."""
     for line in table.head.split("\n", MAX_TITLE_ROWS)[:MAX_TITLE_ROWS]:
-        header = [column_name(cell) for cell in split(line, table.separator)[table.margin :]]
+        header = [column_name(cell) for cell in split(line.removeprefix(table.margin), table.separator)]
         columns = {role: header.index(n) for role, names in _COLUMN_NAMES.items() for n in names[::-1] if n in header}
         if {"protein", "term"} <= columns.keys() and len(header) > 2 and _mostly(table, columns):
             return columns
@@ -193,7 +193,7 @@ def _read_table(table: Table, columns: Columns, all_evidence: bool, networks: Se
 
 def _relevant_rows(table: Table, networks: Sequence[Network]) -> Iterator[tuple[int, Row]]:
     """Skip the blocks that name no protein of the networks. The first is kept, to have ids to show in an error."""
-    can_skip = bool(networks) and table.separator == "\t" and not table.margin
+    can_skip = bool(networks) and table.separator == "\t"
     for position, (lines, data) in enumerate(table.pieces()):
         text = data.decode()
         genes = [gene.strip('" ') for gene in set(_SECOND_COLUMN.findall(f"\n{text}"))] if can_skip else []

@@ -82,8 +82,8 @@ def read_experiments(table: Table, options: ReadOptions, layout: Layout) -> Netw
         numberings = zip((proteins, proteins, conditions, references), parts, strict=True)
         codes.append(np.stack([numbering.of(block.distinct(part)) for numbering, part in numberings]))
         for k in scored:
-            block.refuse(block.numbers[k] > 1, f"a score above 1 in column {k + 1}; correct or remove the row")
-            weights.append(block.numbers[k])
+            weights.append(block.scores(k))
+            block.refuse(weights[-1] > 1, f"a score above 1 in column {k + 1}; correct or remove the row")
         check_size(table, sum(part.shape[1] for part in codes), len(proteins))
     rows = np.hstack(codes)
     uses = np.bincount(rows[2]).tolist()

@@ -20,7 +20,7 @@ from data_loaders.text.files import FilePath
 from data_loaders.text.headers import is_number
 from data_loaders.text.tables import Table, open_table
 from ppialign.errors import InputError
-from ppialign.naming.column_names import column_name, lower_is_better, protein_columns, score_columns
+from ppialign.naming.column_names import LOWER_IS_BETTER, column_name, protein_columns, role, score_columns
 from ppialign.naming.identifiers import examples
 from ppialign.score_types import SCORE_TYPES, score_type_of
 from ppialign.similarity import LARGEST_EVALUE, TINY_EVALUE, Similarity, are_evalues
@@ -64,14 +64,14 @@ def read_similarity(path: FilePath, score_type: str | None = None, columns: str 
         stated = score_type or score_type_of(name)
         z_score = [k for k in [table.column("z_score")] if k is not None and stated == "bits"]
         width = max(len(table.header or ()) or table.width, 3)
-        lowest = -np.inf if stated in (None, "similarity") else 0  # cosines and correlations may be negative
+        signed = stated in (None, "similarity")  # cosines and correlations may be negative
         ids, ends, blocks = Ids(), [], []
-        for block in Columns(table, width, proteins, [column], z_score, max(*proteins, column) + 1, lowest).blocks():
+        for block in Columns(table, width, [*proteins, *z_score], [column], max(*proteins, column) + 1).blocks():
             ends.append(ids.pairs(block, proteins))
-            blocks.append(block.numbers)
+            blocks.append([block.scores(column, signed=signed), *map(block.numbers, z_score)])
         if not blocks:
             raise table.error(_NO_HITS)
-        scores, *z_scores = (np.concatenate([part[k] for part in blocks], dtype=float) for k in (column, *z_score))
+        scores, *z_scores = np.hstack(blocks)
         score_type = score_type or _score_type(table, column, name, scores)
     details = {"format": "triples" if width - len(z_score) == 3 else "blast", "rows": len(scores)}
     details["values"] = "e-values" if score_type == "evalue" else "scores"
@@ -124,7 +124,7 @@ def _score_type(table: Table, column: int, name: str, values: NDArray[np.float64
     if stated == "evalue" or (not name and re.search(r"\.evals(?:\.\w{2,3})?$", table.name)):
         # IsoBase calls its bit scores so.
         return "evalue" if can_be_evalues and (are_evalues(values) or np.median(values) <= 10) else "bits"
-    if not stated and lower_is_better(name):
+    if not stated and role(name) == LOWER_IS_BETTER:
         raise table.error(f"lower seems to be better in the column {name}; pass --score-type evalue or distance")
     if stated == "distance" or not can_be_evalues:
         return stated or "similarity"

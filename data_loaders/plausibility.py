@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from data_loaders.text.headers import Row, is_number, shape
-from ppialign.naming.column_names import column_name, names_proteins
+from data_loaders.text.headers import Row, cells, is_number, shape
+from ppialign.naming.column_names import PROTEIN, names_pair, role
 from ppialign.similarity import UNLIKELY_SCORE, are_evalues
 
 RARE_SHAPE = 0.05  # of the ids; a header's words may by chance have the pattern of a few gene symbols
@@ -21,7 +21,9 @@ LONE_SHARE = 0.9  # of the edges; a table of ids also has some with two partners
 DOUBTFUL_SCORE = 1e-3  # a column that is often this low may hold p-values as well as normalised scores
 TOP_SCORE = 1000  # of the scales in use; larger whole numbers are more often taxa, genes or papers
 
-_FRACTION = re.compile(r"[-+]?(?:\d*[.,]\d+(?:e[-+]?\d+)?|\d+e-\d+)", re.IGNORECASE)
+_ROW_NUMBERS = "0,1,2,3,4,5,6,7,8,9", "1,2,3,4,5,6,7,8,9,10"
+_FRACTION = re.compile(r"[-+]?(?:\d*[.,]\d+(?:e[-+]?\d+)?|\d+e[-+]\d+)", re.IGNORECASE)
+_TOTAL = re.compile(r"[^\W\d]{3}\D* [1-9][\d.,]*|\(?[1-9]\d* [^\W\d]{3}\D*")
 
 
 def scores_among(ids: Iterable[str]) -> list[str]:
@@ -43,37 +45,31 @@ def may_be_pvalues(values: NDArray[np.float64]) -> bool:
 
 def may_be_ids(rows: Sequence[Row], column: int) -> bool:
     """Whether a column of numbers looks more like taxa, genes or papers than like scores."""
-    cells = [row[column] for row in rows if len(row) > column and is_number(row[column])]
-    return all(map(str.isdecimal, cells)) and 2 * sum(float(cell) > TOP_SCORE for cell in cells) > len(cells)
+    numbers = list(filter(is_number, cells(rows, column)))
+    return all(map(str.isdecimal, numbers)) and 2 * sum(float(cell) > TOP_SCORE for cell in numbers) > len(numbers)
 
 
-def rival_column(rows: Sequence[Row], proteins: tuple[int, int], width: int) -> tuple[int, int] | None:
-    """Two columns that look more like the ends of edges, if the chosen two do not.
+def rival_columns(rows: Sequence[Row], proteins: tuple[int, int], width: int) -> tuple[int, int] | None:
+    """Two columns that look more like the ends of edges than the chosen two, if there are such.
 
     The ends of edges share ids, or at least their pattern, and neither is a row number or a few repeated words.
     """
-    columns = [[row[k] for row in rows if len(row) > k and row[k]] for k in range(width)]
-    values = [set(column) for column in columns]
-    shapes = [set(map(shape, sorted(own)[:: len(own) // 200 + 1])) for own in values]
-    first, second = proteins
-    shared = len(values[first] & values[second])
-    counts_rows = len(rows) > 2 and any(columns[first] == [str(k + n) for k in range(len(rows))] for n in (0, 1))
-    for k in (k for k in range(width) if k not in proteins and not scores_among(values[k])):
-        for kept, other in (first, second), (second, first):
-            if counts_rows and other == first and len(values[k] & values[kept]) > max(shared, 1):
-                return kept, k
-            are_words = not any(map(str.isdigit, "".join(values[other]))) and not any(map(is_number, values[k]))
-            is_few = len(values[other]) <= min(FEW_WORDS, len(values[k]) / 2) and are_words and other == second
-            if (
-                not shared
-                and len(values[k]) > 1
-                and (
-                    len(values[k] & values[kept]) > 1
-                    or (shapes[k] & shapes[kept] and (is_few or not shapes[other] & shapes[kept]))
-                )
-            ):
-                return min(kept, k), max(kept, k)
-    return None
+    values = [{*cells(rows, k)} for k in range(width)]
+    inner = rows[1:-1] if len(rows) > 4 else rows  # a header or a total has any pattern
+    shapes = [{*map(shape, cells(inner[:: len(inner) // 200 + 1], k))} for k in range(width)]
+    start = ",".join(cells(rows[:10], proteins[0]))
+    counts_rows = len(rows) > 2 and any(row_numbers.startswith(start) for row_numbers in _ROW_NUMBERS)
+
+    def fit(pair: tuple[int, int]) -> tuple[float, int]:
+        one, other = values[pair[0]], values[pair[1]]
+        # A rival may share one id by chance, and row numbers share many with numbered nodes.
+        share = len(one & other) / len(one | other) if counts_rows else len(one & other) > (pair != proteins)
+        is_few = len(other) <= min(FEW_WORDS, len(rows) / 2) and not re.search(r"\d", "".join(other))
+        return share, bool(shapes[pair[0]] & shapes[pair[1]]) * (2 - is_few)
+
+    others = [k for k in range(width) if k not in proteins and len(values[k]) > 1 and not scores_among(values[k])]
+    best = max([proteins, *((min(k, kept), max(k, kept)) for k in others for kept in proteins)], key=fit)
+    return None if best == proteins else best
 
 
 def pairs_one_to_one(names: Sequence[str], ends: NDArray[np.int32]) -> bool:
@@ -89,17 +85,31 @@ def pairs_one_to_one(names: Sequence[str], ends: NDArray[np.int32]) -> bool:
     return are_two_kinds or len(edges) >= MANY_LONE_PAIRS
 
 
-def odd_first_row(row: Row, names: Sequence[str], ends: NDArray[np.int32]) -> bool:
-    """Whether the first row is words without a score, which occur in no other row and look unlike the other ids."""
-    if len(ends) < 3 or any(map(is_number, row)) or not re.search(r"[^\W\d]{2}|^\w+$", row[0]):
-        return False
-    first, second = ends[0]
-    if ((ends[:, 0] == first) != (ends[:, 1] == second)).any() or first in ends[:, 1] or second in ends[:, 0]:
-        return False
-    own = names[first], names[second]
-    usual = Counter(shape(name) for name in names[:: len(names) // SHAPES_SEEN + 1] if name not in own)
-    unlike = [name for name in own if usual[shape(name)] < RARE_SHAPE * usual.total()]
-    is_word = (
-        name.isalpha() and (names_proteins(column_name(name)) or (name in unlike and len(name) > 5)) for name in own
-    )
-    return len(unlike) == 2 or any(is_word)
+def is_heading(written: Row, names: Sequence[str], ends: NDArray[np.int32]) -> bool:
+    """Whether the first row's ids occur in no other row, and read like a header or a title."""
+    own, has_number = [names[k] for k in ends[0]], any(map(is_number, written))
+    if written[:3] in (["0", "1"], ["0", "1", "2"]) or (names_pair(own) and not has_number):
+        series = re.compile(rf"{re.escape(own[0][:-1])}\d{{1,{len(str(2 * len(names)))}}}")  # as `n1 n2` may start one
+        # There are genes 1 and SRC, so one of the two may recur.
+        return not all(map(series.fullmatch, names)) and any(_occur_once(k, ends[0], ends) for k in ends[0])
+    usual = Counter(map(shape, _others(names, own)))
+    unlike = {name for name in own if usual[shape(name)] < RARE_SHAPE * usual.total() and name[0].isalpha()}
+    has_word = any(n.isalpha() and (role(n.lower()) == PROTEIN or (n in unlike and n[3:].islower())) for n in own)
+    return (len(unlike) == 2) + has_word > has_number and _occur_once(ends[0], ends[0], ends)
+
+
+def ends_in_total(names: Sequence[str], ends: NDArray[np.int32]) -> bool:
+    """Whether the last row joins a word and a number, as `Total 3` does, and the other ids are of one kind."""
+    own = [names[k] for k in ends[-1]]
+    kinds = {*map(is_number, _others(names, own))}
+    odd = [k for k in ends[-1] if is_number(names[k]) not in kinds]
+    return bool(odd and _TOTAL.fullmatch(" ".join(own))) and _occur_once(odd, ends[-1], ends)
+
+
+def _others(names: Sequence[str], own: list[str]) -> list[str]:
+    return [name for name in names[:: len(names) // SHAPES_SEEN + 1] if name not in own]
+
+
+def _occur_once(ids: ArrayLike, row: NDArray[np.int32], ends: NDArray[np.int32]) -> bool:
+    """Joined files repeat their header, so copies of the row do not count."""
+    return len(ends) > 2 and bool((ends[np.isin(ends, ids).any(axis=1)] == row).all())

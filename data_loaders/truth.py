@@ -11,8 +11,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from data_loaders.text.files import FilePath
-from data_loaders.text.headers import Row
-from data_loaders.text.tables import MAX_TITLE_ROWS, Table, open_table
+from data_loaders.text.headers import MAX_TITLE_ROWS, Row
+from data_loaders.text.tables import Table, open_table
 from ppialign.naming.column_names import column_name, protein_columns, score_columns
 from ppialign.tables import unguard
 from ppialign.truth import Truth, TruthTable

@@ -41,14 +41,14 @@ def read(table: Table, options: ReadOptions) -> Network:
     weight = [k for k in named + score_columns(table.header) if is_numeric(table.sample, k)][:1]
     texts = name, name if kind is None else kind
     ids, ends, weights = Ids(), [np.empty((0, 2), np.int32)], [np.empty(0)]
-    for block in Columns(table, len(table.header), texts, numbers=weight, required=name + 1).blocks():
+    for block in Columns(table, len(table.header), texts, weight, required=name + 1).blocks():
         codes, edges = block.distinct(texts)
         sides = [list(side) for side in zip(*(_ends(*edge) for edge in edges), strict=True)]
         unnamed = np.array([not node for node in sides[0]])[codes]
         block.refuse(unnamed, "expected a name such as `A (interacts with) B`; export the network as GraphML instead")
         ends.append(ids.pairs(replace(block, texts={k: Cells(codes, side) for k, side in enumerate(sides)}), (0, 1)))
         for k in weight:
-            weights.append(np.where(np.isnan(block.numbers[k]), 1, block.numbers[k]))
+            weights.append(np.nan_to_num(block.numbers(k), nan=1, posinf=np.inf))
             block.refuse((weights[-1] < 0) | np.isinf(weights[-1]), "expected a finite weight of 0 or more; correct it")
     attributes = {"weight": np.concatenate(weights)} if weight else None
     return build_network(table, ids.names, np.concatenate(ends), attributes, min_score=options.min_score)

@@ -10,7 +10,6 @@ or else the first two if nothing speaks against it. Columns of numbers become ed
 from __future__ import annotations
 
 import re
-from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,16 +22,8 @@ from data_loaders.text.columns import Columns
 from data_loaders.text.headers import is_numeric
 from data_loaders.text.tables import Table, as_id
 from ppialign.errors import InputError
-from ppialign.naming.column_names import (
-    MAX_WIDTH,
-    are_two_sides,
-    column_name,
-    lower_is_better,
-    numbers_rows,
-    protein_columns,
-    score_columns,
-    weight_column,
-)
+from ppialign.naming import column_names
+from ppialign.naming.column_names import MAX_WIDTH, column_name, protein_columns, role, score_columns, sides
 from ppialign.naming.identifiers import examples
 from ppialign.network import Network
 
@@ -53,7 +44,7 @@ def read(table: Table, options: ReadOptions) -> Network:
     width = len(header) if len(header) > 2 else max(table.width, 2)
     chosen = _chosen_columns(table, options, width)
     proteins = (chosen[0], chosen[1]) if chosen else protein_columns(header)
-    is_named = bool(chosen) or (max(proteins) < len(header) and are_two_sides(*(header[k] for k in proteins)))
+    is_named = bool(chosen) or sides(header, proteins[0]) == sorted(proteins)  # R's V1 V2 V3 name nothing
     _refuse_matrix(table)
     may_be_database = not chosen and proteins != (0, 1) and table.column("source") in proteins
     if (may_be_database or not is_named) and 2 < width <= MAX_WIDTH:
@@ -64,7 +55,7 @@ def read(table: Table, options: ReadOptions) -> Network:
     required = width if table.separator == " " and not header else max(*proteins, *weight) + 1
     ids, ends, gaps = Ids(), [np.empty((0, 2), np.int32)], 0
     values = {name: [np.empty(0)] for name in columns}
-    for block in Columns(table, width, proteins, weight, {*columns.values()} - {*weight}, required).blocks():
+    for block in Columns(table, width, proteins, {*columns.values()}, required).blocks():
         for k in proteins:  # a data frame writes 7157.0 if the column has gaps, and a gap is an id that did not map
             codes, cells = block.texts[k]
             if "" in cells and any(cell.endswith(".0") for cell in cells):
@@ -72,7 +63,7 @@ def read(table: Table, options: ReadOptions) -> Network:
                 block, gaps = block.where(filled), gaps + int((~filled).sum())
         ends.append(ids.pairs(block, proteins))
         for name, column in columns.items():
-            values[name].append(block.numbers[column])
+            values[name].append(block.scores(column) if column in weight else block.numbers(column))
     joined = {name: np.concatenate(parts) for name, parts in values.items()}
     attributes = {name: numbers for name, numbers in joined.items() if np.isfinite(numbers).all()}
     is_unnamed = weight and not chosen and weight[0] not in score_columns(header)
@@ -84,11 +75,12 @@ def read(table: Table, options: ReadOptions) -> Network:
         names, pairs, top = names + top, np.vstack([pairs, [len(names), len(names) + 1]]), None
     elif (
         table.sample
-        and not header
         and options.header is None
-        and plausibility.odd_first_row(table.sample[0], names, pairs)
+        and not is_named
+        and plausibility.is_heading(table.sample[0], names, pairs)
     ):
-        raise _question(table, "whether the first row is a header or an interaction", "--header or --no-header")
+        option = "--columns 1,2 if it is one, or remove the title" if header else "--header or --no-header"
+        raise _question(table, "whether the first row is a header or an interaction", option)
     if not chosen:
         _check_ids(table, names, pairs, proteins, is_named)
     details = {"columns": top} if top else {}
@@ -114,7 +106,7 @@ def _chosen_columns(table: Table, options: ReadOptions, width: int) -> list[int]
         chosen.append(k)
     if chosen and not 2 <= len({*chosen}) == len(chosen) <= 3:
         raise table.error("--columns takes two different columns of ids and then perhaps a weight, such as 1,3,4")
-    if chosen[2:] and lower_is_better("".join((table.header or [])[chosen[2] :][:1])):
+    if chosen[2:] and column_names.LOWER_IS_BETTER in map(role, (table.header or [])[chosen[2] :][:1]):
         raise table.error(f"--columns: lower is better in column {chosen[2] + 1}, so it is no weight; leave it out")
     return chosen
 
@@ -123,14 +115,16 @@ def _number_columns(table: Table, proteins: tuple[int, int], width: int, chosen:
     """The position of each edge attribute."""
     header = table.header or []
     names = [*header, *(f"column{k + 1}" for k in range(len(header), width))]
-    others = [k for k in range(min(width, MAX_WIDTH)) if k not in proteins and not numbers_rows(names[k])]
+    others = [
+        k for k in range(min(width, MAX_WIDTH)) if k not in proteins and role(names[k]) != column_names.ROW_NUMBER
+    ]
     numeric = [k for k in others if is_numeric(table.sample, k)][:MAX_ATTRIBUTES]
     weight = numeric
     if chosen:
         weight, numeric = chosen[2:], [k for k in numeric if names[k] != "weight"]
     elif header:
         unsigned = [k for k in numeric if all(re.match(r"[\d.]", "".join(row[k : k + 1])) for row in table.sample)]
-        weight = weight_column(names, others, numeric, unsigned)
+        weight = column_names.weight_column(names, others, numeric, unsigned)
     elif len(numeric) > 1 and plausibility.may_be_ids(table.sample, numeric[0]):
         raise _question(table, "which column is the weight", f"--columns 1,2 or, with a weight, 1,2,{numeric[-1] + 1}")
     return {names[k]: k for k in numeric if header or k not in weight[:1]} | ({"weight": weight[0]} if weight else {})
@@ -146,9 +140,8 @@ def _refuse_matrix(table: Table) -> None:
 
 
 def _check_columns(table: Table, proteins: tuple[int, int], width: int) -> None:
-    start = "\n".join(islice(table.head.split("\n"), table.first_line - 1, table.first_line + ROWS_SEEN))
-    rows = [list(map(as_id, row)) for _, row in table.rows_of(0, start)]
-    if rival := plausibility.rival_column(rows, proteins, width):
+    rows = [list(map(as_id, row)) for row in table.first_rows(ROWS_SEEN)]
+    if rival := plausibility.rival_columns(rows, proteins, width):
         weight = [k for k in range(max(rival) + 1, width) if is_numeric(table.sample, k)][-1:]
         example = ",".join(str(k + 1) for k in (*rival, *weight))
         raise _question(table, "which columns hold the proteins", f"--columns for ids and weight, such as {example}")
@@ -160,6 +153,9 @@ def _check_ids(table: Table, names: list[str], pairs: NDArray[np.int32], at: tup
         raise _question(
             table, f"which columns hold the proteins, as some ids look like scores ({examples(scores)})", option
         )
+    if len(pairs) and plausibility.ends_in_total(names, pairs):
+        last = examples(names[k] for k in pairs[-1])
+        raise _question(table, f"whether the last row ({last}) is a total, which you should remove", option)
     if plausibility.has_missing_numbers(names):
         raise _question(table, "whether NA is a missing id, whose rows you should remove", option)
     if not is_named and plausibility.pairs_one_to_one(names, pairs):

@@ -8,9 +8,11 @@ from __future__ import annotations
 
 import re
 
+import numpy as np
+
 from data_loaders.building import Edges, build_network
 from data_loaders.options import ReadOptions
-from data_loaders.plausibility import scores_among
+from data_loaders.plausibility import ends_in_total, scores_among
 from data_loaders.text.headers import is_number, is_numeric
 from data_loaders.text.tables import Table, as_id
 from ppialign.naming.identifiers import examples
@@ -61,4 +63,6 @@ def read(table: Table, options: ReadOptions) -> Network:
     names = list(map(as_id, edges.index))
     if scores := scores_among(names):
         raise table.error(f"scores among the partners ({examples(scores)}); pass --format edges --columns 1,3,4")
+    if edges.ends and ends_in_total(names, np.reshape(edges.ends, (-1, 2))):
+        raise table.error("the last row seems to be a total; remove it, or pass --format edges --columns 1,3")
     return build_network(table, names, edges.ends, declared=declared)

@@ -192,7 +192,7 @@ class _Scoring:
         return block, score.astype(np.int16), direct
 
     def _column(self, block: Block, column: int) -> NDArray[Any]:
-        values = block.numbers[column] if self.scale == 1 else np.round(block.numbers[column] * 1000.0)
+        values = block.scores(column) if self.scale == 1 else np.round(block.scores(column) * 1000)
         block.refuse(
             values > 1000, f"a score above {1000 // self.scale} in column {column + 1}; correct or remove the row"
         )

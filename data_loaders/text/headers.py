@@ -1,73 +1,90 @@
-"""Tell a header from a row of data."""
+"""Find the header among the titles, remarks and rows at the top of a table."""
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
-from ppialign.naming.column_names import (
-    MAX_WIDTH,
-    column_name,
-    lower_is_better,
-    names_proteins,
-    protein_columns,
-    score_columns,
-)
+from ppialign.naming.column_names import MAX_WIDTH, PROTEIN, column_name, names_pair, protein_columns, role
 
 Row = list[str]
 
+MAX_TITLE_ROWS = 10
+
 _NUMBER = re.compile(r"[-+]?(?:\d[\d.,\xa0\u202f]*|[.,]\d+)(?:e[-+]?\d+)?|[-+]?(?:nan|inf|infinity)", re.IGNORECASE)
-# R's V1 V2, the u v of graph libraries, molecule_a molecule_b and p1_id p2_id
-_TWINS = re.compile(r"([vxpn])1 (?:\1)2|u v|([a-z_]{4,})_[1a] \2_[2b]|\w+_id\w* \w+_id\w*")
-_GENE_SYMBOLS = re.compile(r"(?=.*\d)([A-Z]{2,4})\d? (?!\1\d)[A-Z]{2,4}\d?")  # SRC and NET1 are genes
+_NO_VALUE = {"", "na", "n_a", "null", "none"}
+
+
+def find_header(rows: dict[int, Row], remarks: dict[int, Row]) -> int | None:
+    """The line of the header. Of several candidates above the data, the others are titles."""
+    width = usual_width([*rows.values()][len(rows) // 2 :])
+    found: list[tuple[bool, bool, bool, int]] = []
+    for line, written in sorted([*islice(rows.items(), MAX_TITLE_ROWS), *remarks.items()]):
+        below = [other for number, other in rows.items() if number > line and other != written]
+        row = with_row_names(written, below)[:MAX_WIDTH]
+        is_header, may_be_data = _judge(row, below)
+        if is_header and len(row) >= width - (line in rows) and not (found and may_be_data):
+            found.append((len(row) == width, names_pair(written[:2]), line in rows, line))
+        elif may_be_data and line in rows and len(written) == width:
+            break
+    return max(found)[-1] if found else None
+
+
+def _judge(row: Row, below: Sequence[Row]) -> tuple[bool, bool]:
+    """Whether a row has usual column names or words above numbers, and whether its proteins are like those below."""
+    names = list(map(column_name, row))
+    columns = protein_columns(names)
+    own, ids = cells([row], *columns), cells(below, *columns)
+    has_numbers = any(map(is_number, row[2:] if row[:2] == ["0", "1"] else row))
+    # `node1 node2` above `node3 node4` is an edge, and so is `u v` above `x y`.
+    is_usual = names_pair(own) and {*map(_stem, own)}.isdisjoint(map(_stem, ids))
+    if (is_usual and not has_numbers) or "shared_name" in names or {"name", "interaction"} <= {*names}:  # Cytoscape's
+        return True, False
+    is_like = {*map(shape, own)} <= {*map(shape, cells(below[1:] or below, *columns))} or not {*own}.isdisjoint(ids)
+    numbering = [str(k) for k in range(len(names))]
+    if row in (numbering, ["", *numbering[:-1]]):  # pandas' names, with or without its index before them
+        return bool(ids) and (not row[0] or not any(map(is_number, ids))), is_like
+    words = (k for k, name in enumerate(names) if k == 0 or name not in _NO_VALUE)
+    telling = (k for k in words if not is_like or role(names[k]) not in (None, PROTEIN))
+    return len(own) == 2 and not has_numbers and any(is_numeric(below, k) for k in telling), is_like
+
+
+def with_row_names(header: Row, below: Sequence[Row]) -> Row:
+    """R writes a different number or name before each row, and leaves that column out of the header."""
+    first, width = cells(below, 0), usual_width(below)
+    if len(header) != width - 1 or len({*first}) < len(below) or any(map(is_number, header)):
+        return header
+    numbers = [int(cell[:18]) for cell in first if cell.isdecimal()]
+    is_numbered = len(numbers) == len(first) and (numbers == sorted(numbers) or not is_numeric(below, 1))
+    ends_in_scores = width == 3 and is_numeric(below, 2) and not "".join(cells(below, 2)).isdecimal()
+    is_named = not like_ids(first, cells(below, 1)) and like_ids(cells(below, 1), cells(below, 2))
+    return ["", *header] if (is_numbered or is_named) and not ends_in_scores else header
+
+
+def cells(rows: Iterable[Row], *columns: int) -> list[str]:
+    """Those cells of some columns that are filled."""
+    return [row[k] for row in rows for k in columns if k < len(row) and row[k]]
+
+
+def usual_width(rows: Iterable[Row]) -> int:
+    return next((width for width, _ in Counter(map(len, rows)).most_common(1)), 0)
 
 
 def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
 
 
-def is_numeric(rows: Sequence[Row], column: int) -> bool:
-    """Whether at least half of the rows that have this column hold a number in it."""
-    cells = [row[column] for row in rows if len(row) > column and row[column]]
-    return 2 * sum(map(is_number, cells)) >= len(cells) > 0
+def is_numeric(rows: Iterable[Row], column: int) -> bool:
+    """Whether at least half of the filled cells of a column hold a number."""
+    filled = cells(rows, column)
+    return 2 * sum(map(is_number, filled)) >= len(filled) > 0
 
 
-def is_header(row: Row, below: Sequence[Row]) -> bool:
-    """Whether a row has usual column names that the rows below do not use as ids, or words above numbers."""
-    names = [column_name(cell) for cell in row[:MAX_WIDTH]]
-    below, columns = [other for other in below if other != row], protein_columns(names)
-    own, ids = [row[k] for k in columns if k < len(row)], {r[k] for r in below for k in columns if k < len(r)}
-    numbering = [str(k) for k in range(len(names))]
-    if row in (numbering, ["", *numbering[:-1]]):  # pandas' names, with or without its index before them
-        return bool(ids) and (not row[0] or not any(map(is_number, ids)))
-    if any(map(is_number, row[2:])) or not all(row[1:2]):  # the second is a row of units or of totals
-        return False
-    over_numbers = {k for k, name in enumerate(names) if name and not is_number(row[k]) and is_numeric(below, k)}
-    scores = {*score_columns(names), *(k for k, name in enumerate(names) if lower_is_better(name))} - {*columns}
-    is_cytoscapes = "shared_name" in names or {"name", "interaction"} <= {*names}
-    if is_cytoscapes or (not row[0] and len(row) > 2 and is_numeric(below, 0) and not is_number(row[1])):
-        return True  # the second has an unnamed column of row numbers
-    row_numbers = {other[0] for other in below if len(other) == len(row) + 1 and other[0].isdecimal()}
-    if len(row_numbers) == len(below) > 1 and not any(map(is_number, row)):  # R leaves out the name of that column
-        return True
-    if len(over_numbers) > 2 or sum(map(names_proteins, names)) > 2 or (scores & over_numbers if below else scores):
-        return True
-    pair = [column_name(cell) for cell in own]
-    if (all(map(names_proteins, pair)) and not _GENE_SYMBOLS.fullmatch(" ".join(own))) or _TWINS.fullmatch(
-        " ".join(pair)
-    ):
-        # `node1 node2` above `node3 node4` is an edge, and so is `u v` above `x y`.
-        return len(own) == 2 and {*map(_stem, own)}.isdisjoint(map(_stem, ids))
-    if not ids.isdisjoint(own):
-        return False
-    if over_numbers >= {*columns}:
-        return len(below) > 1 and all(map(is_number, ids)) and all(name.isalpha() or len(name) > 2 for name in pair)
-    return bool(over_numbers - {*columns}) and not all(like_ids([cell], ids) for cell in own)
-
-
-def like_ids(cells: Iterable[str], ids: Iterable[str]) -> bool:
-    """Whether a cell has the pattern of letters and digits of one of the ids."""
-    return not set(map(shape, cells)).isdisjoint(map(shape, ids))
+def like_ids(names: Iterable[str], ids: Iterable[str]) -> bool:
+    """Whether a name has the pattern of letters and digits of one of the ids."""
+    return not set(map(shape, names)).isdisjoint(map(shape, ids))
 
 
 def shape(cell: str) -> str:

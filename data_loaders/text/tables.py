@@ -8,21 +8,22 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import islice, takewhile
-from operator import not_
+from itertools import islice
 from typing import TextIO
 
 from data_loaders.text.files import FilePath, count_lines, open_text
-from data_loaders.text.headers import Row, is_header, is_number, is_numeric, like_ids
+from data_loaders.text.headers import MAX_TITLE_ROWS, Row, find_header, usual_width, with_row_names
 from ppialign.errors import InputError
-from ppialign.naming.column_names import column_name, names_proteins
+from ppialign.naming.column_names import column_name, names_pair
 from ppialign.naming.identifiers import whole_number
 from ppialign.tables import unguard
 
 PIECE = 1 << 22  # characters that are read at once
 SAMPLE_ROWS = 200  # enough to see the separator and what each column holds
-MAX_TITLE_ROWS = 10
 MAX_COLUMNS = 100_000  # past any ortholog group; cells beyond it stay joined
+
+# Tabs mixed with spaces, as in "a b<tab>0.5" or "a<tab><tab>b", separate no more than spaces do.
+_SPACED = re.compile(r"\S+ +\S+\t[\d.]+|\S+\t\S+ +\d*\.\d+|\S+\t\t+\S+(?:\s+\S+)?|[^\s,]+ +[^\s,]+(?: +\d+,\d+)+")
 
 
 @contextmanager
@@ -38,7 +39,7 @@ def as_id(cell: str) -> str:
 
 def split(line: str, separator: str) -> Row:
     """The stripped cells of a line, up to the last that is not empty. Spaces separate a line that lacks tabs."""
-    line = line.rstrip().removeprefix("\ufeff")  # joined files have a byte-order mark before each part
+    line = line.rstrip()
     if separator == " " or (separator == "\t" and "\t" not in line):
         separator, cells = " ", line.split(None, MAX_COLUMNS)
     else:
@@ -61,26 +62,26 @@ class Table:
 
     def __init__(self, text: TextIO, comments: Sequence[str] = "#", header: bool | None = None) -> None:
         self.name: str = text.name
-        self.comments, self._text, self.ends_in_newline = tuple(comments), text, True
+        self.comments, self.ends_in_newline, self._text = tuple(comments), True, text
+        # In quotes, "#1" is an id if the row has more cells, and a remark if not.
+        marks = "|".join(map(re.escape, comments))
+        self._comment = re.compile(rf'[ \t,;]*+(?:"(?=(?:[^"]|"")*+"[\s,;"]*$))?(?:{marks})')
         self.head = self._read()
-        filled = (item for item in enumerate(io.StringIO(self.head[: 2 * PIECE]), 1) if re.search(r'[^\s,;"]', item[1]))
-        numbered = dict(islice((item for item in filled if not self._is_comment(item[1])), SAMPLE_ROWS))
-        numbers, lines = list(numbered), [line.rstrip("\n") for line in numbered.values()]
-        self.separator = _find_separator([line[:10_000] for line in lines])
-        rows = [split(line, self.separator) for line in lines]
+        filled = (line for line in io.StringIO(self.head) if line.strip('\n\t ,;"') and not self._comment.match(line))
+        lines = [line[:10_000] for line in islice(filled, SAMPLE_ROWS)]
+        self.separator = _find_separator(lines[min((len(lines) - 1) // 2, MAX_TITLE_ROWS) :])
+        wide = (line for line in lines if len(split(line, self.separator)) > 1)
         # A sheet may have empty columns on its left.
-        self.margin = min((len(list(takewhile(not_, row))) for row in rows if len(row) > 1), default=0)
-        rows = [self._without_margin(row) or [""] for row in rows]
+        self.margin = min((line.removesuffix(line.lstrip(self.separator)) for line in wide), default="")
 
-        position = self._find_header(rows, lines) if header is None else 0 if header and rows else None
-        self.header_cells = None if position is None else rows[position]
-        self.first_line = (numbers[position or 0] if rows else 1) + (position is not None)
-        self.header_is_comment = header is None and position is None and self._find_commented_header(rows, numbers)
-        self.header = [column_name(cell) for cell in self.header_cells] if self.header_cells else None
-        self.sample = [r for r, n in zip(rows, numbers, strict=True) if n >= self.first_line and r != self.header_cells]
-        self.width = _usual_width(self.sample)
-        if self.header and len(self.header) == self.width - 1 and self._has_row_numbers():
-            self.header.insert(0, "")
+        self.header_cells: Row | None = None
+        rows, remarks = dict(self._first_rows(SAMPLE_ROWS)), dict(self._remarks())
+        line = find_header(rows, remarks) if header is None else min(rows, default=None) if header else None
+        self.header_cells, self.header_is_comment = (rows | remarks).get(line or 0), line in remarks
+        self.first_line = line + 1 if line else min(rows, default=1)
+        self.sample = self.first_rows(SAMPLE_ROWS)
+        self.width = usual_width(self.sample)
+        self.header = self.header_cells and list(map(column_name, with_row_names(self.header_cells, self.sample)))
 
     def error(self, message: str, line: int | None = None) -> InputError:
         return InputError(f"{self.name}, line {line}: {message}" if line else f"{self.name}: {message}")
@@ -106,15 +107,18 @@ class Table:
         text = "".join(self.head.split("\n", line - 1)[line - 1 :]) or self._read()
         while text:
             self.ends_in_newline = text.endswith("\n")
-            lines = range(line, line + count_lines(data := text.encode()) + (not self.ends_in_newline))
+            lines = range(
+                line, line + count_lines(data := self._without_margin(text).encode()) + (not self.ends_in_newline)
+            )
             yield lines, data
             line, text = lines.stop, self._read()
 
+    def first_rows(self, count: int) -> list[Row]:
+        return [row for line, row in self._first_rows(count) if line >= self.first_line]
+
     def rows_of(self, first_line: int, text: str) -> Iterator[tuple[int, Row]]:
-        for number, line in enumerate(text.split("\n"), first_line):
-            cells = [] if line.startswith(self.comments) else self._without_margin(split(line, self.separator))
-            is_comment = cells and cells[0].startswith(self.comments) and self._is_comment(line)
-            if cells and cells != self.header_cells and not is_comment:
+        for number, line in enumerate(io.StringIO(text), first_line):
+            if not self._comment.match(line) and (cells := split(line, self.separator)) and cells != self.header_cells:
                 yield number, cells
 
     def whole_text(self) -> Iterator[str]:
@@ -127,85 +131,35 @@ class Table:
         return enumerate((line for text in self.whole_text() for line in text.removesuffix("\n").split("\n")), 1)
 
     def _read(self) -> str:
-        return self._text.read(PIECE) + self._text.readline()
+        """Joined files have a byte-order mark before each part."""
+        return (self._text.read(PIECE) + self._text.readline()).replace("\ufeff", "")
 
-    def _without_margin(self, cells: Row) -> Row:
-        return cells[self.margin :] if self.margin and not any(cells[: self.margin]) else cells
+    def _without_margin(self, text: str) -> str:
+        return text.removeprefix(self.margin).replace(f"\n{self.margin}", "\n") if self.margin else text
 
-    def _is_comment(self, line: str) -> bool:
-        """In quotes, "#1" is an id if the row has more cells, and a remark if not."""
-        line = line[:10_000].lstrip(" \t,;\ufeff")
-        return (line[1:] if re.fullmatch(r'"(?:[^"]|"")*"[\s,;"]*', line) else line).startswith(self.comments)
+    def _first_rows(self, count: int) -> Iterator[tuple[int, Row]]:
+        return islice(self.rows_of(1, self._without_margin(self.head)), count)
 
-    def _find_header(self, rows: list[Row], lines: list[str]) -> int | None:
-        """The position of the header, if only titles stand above it. A title is unlike the rows of data."""
-        width, tabs = _usual_width(rows[len(rows) // 2 :]), "\t" in "".join(lines[-1:]).strip()
-        for position, row in enumerate(rows[:MAX_TITLE_ROWS]):
-            below, untabbed = rows[position + 1 :], tabs and "\t" not in lines[position].strip()
-            fits = len(row) >= max(width - 1, 2) and (len(row) == width or not untabbed)
-            above_header = bool(below) and len(below[0]) >= max(width, 2) and is_header(below[0], below[1:])
-            is_title = above_header and row != below[0] and _usual_names(below[0]) >= _usual_names(row)
-            if fits and not is_title and is_header(row, below):
-                return position
-            ids = [cell for other in below[1:] for cell in other[:2]]
-            if len(row) == width and not untabbed and (not above_header or like_ids(row[:2], ids)):
-                break
-        return None
-
-    def _find_commented_header(self, rows: list[Row], numbers: list[int]) -> bool:
-        """A header such as "#node1 node2" is among the last comments above the first full row."""
-        width = _usual_width(rows)
-        start = next((k for k, row in enumerate(rows[:MAX_TITLE_ROWS]) if len(row) >= width), 0)
-        end = numbers[start] if rows else MAX_TITLE_ROWS
-        above = [item for item in enumerate(self.head.split("\n", end)[: end - 1], 1) if self._is_comment(item[1])]
-        for number, line in reversed(above[-MAX_TITLE_ROWS:]):
-            cells = self._without_margin(split(re.sub(r"[#!%]\s*", "", line, count=1), self.separator))
-            fits = len(cells) == width > 1 or (len(cells) > max(width, 1) and (self.separator in line or not rows))
-            if fits and (_usual_names(cells) == 2 or "\t" in line or len(cells) > 9) and is_header(cells, rows[start:]):
-                self.header_cells, self.first_line = cells, number + 1
-                return True
-        return False
-
-    def _has_row_numbers(self) -> bool:
-        """R writes a number or a name before each row, and no name for that column. By default it quotes the header."""
-        if self.head.startswith('"'):
-            return len({row[0] for row in self.sample}) == len(self.sample)
-        numbers = [int(row[0][:18]) for row in self.sample if row[0].isdecimal()]
-        is_score = self.width == 3 and is_numeric(self.sample, 2) and not all(row[-1].isdigit() for row in self.sample)
-        is_plain = not is_numeric(self.sample, 1) or numbers == sorted(numbers)
-        return len({*numbers}) == len(self.sample) and is_plain and not is_score
-
-
-def _usual_names(row: Row) -> int:
-    return sum(names_proteins(column_name(cell)) for cell in row[:2])
-
-
-def _usual_width(rows: list[Row]) -> int:
-    return Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
+    def _remarks(self) -> Iterator[tuple[int, Row]]:
+        """The comments that may be a header, such as "#node1 node2". Spaces alone make a sentence."""
+        for number, line in enumerate(islice(io.StringIO(self.head), SAMPLE_ROWS), 1):
+            if mark := self._comment.match(line):
+                cells = split(line[mark.end() :], self.separator)
+                if names_pair(cells[:2]) or (self.separator != " " and self.separator in line):
+                    yield number, cells
 
 
 def _find_separator(lines: list[str]) -> str:
     """Tabs if most lines have them, and otherwise what cuts the most lines into the same number of cells."""
+    lines = [re.sub(r'"[^"]*"', "text", line).strip(" \n") for line in lines]
+    if all(map(_SPACED.fullmatch, lines)):
+        return " "
     if 2 * sum("\t" in line.strip() for line in lines) > len(lines):
-        # Tabs mixed with spaces, as in "a b<tab>0.5" or "a<tab><tab>b", separate no more than spaces do.
-        mixed = re.compile(r"\S+ +\S+\t[\d.]+|\S+\t\S+ +\d*\.\d+|\S+\t\t+\S+(?:\s+\S+)?")
-        return " " if all(mixed.fullmatch(line.strip()) for line in lines[1:] or lines) else "\t"
-
-    lines = [re.sub(r'"[^"]*"', "text", line) for line in lines]
+        return "\t"
 
     def agreement(separator: str) -> int:
-        cut = [len(line.split(separator.strip() or None)) for line in lines]
-        cut = [0 if separator == "," and _has_decimal_commas(line) else n for line, n in zip(lines, cut, strict=True)]
-        titles = len(list(takewhile(lambda width: width < 2, cut)))
-        if titles <= MAX_TITLE_ROWS and len(cut) > titles + 1 and len({*cut[titles:]}) == 1:
-            return 2 * len(cut)
-        widths = Counter(width for width in cut if width > 1)
+        widths = Counter(width for line in lines if (width := len(line.split(separator.strip() or None))) > 1)
         return widths.total() + max(widths.values(), default=0)  # ortholog groups are ragged, so any cut counts
 
     best = max(";, ", key=agreement)
     return best if agreement(best) else "|" if agreement("|") else " "
-
-
-def _has_decimal_commas(line: str) -> bool:
-    words = line.split()
-    return len(words) > 2 and all(is_number(word) and word[-1] != "," for word in words if "," in word)

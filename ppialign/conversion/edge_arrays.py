@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from ppialign.errors import InputError
-from ppialign.naming.column_names import are_two_sides, column_name, names_proteins, protein_columns, weight_column
+from ppialign.naming.column_names import column_name, names_pair, protein_columns, sides, weight_column
 from ppialign.naming.identifiers import examples
 
 if TYPE_CHECKING:
@@ -74,11 +74,7 @@ def from_frame(frame: pd.DataFrame) -> Parts:
     proteins = protein_columns(header)
     others = [k for k, name in enumerate(header) if k not in proteins and name != "unnamed_0"]
     numeric = [k for k in others if frame.dtypes.iloc[k].kind in "biuf"]
-    is_named = (
-        len(header) > 1
-        and all(names_proteins(header[k]) for k in proteins)
-        and are_two_sides(*(header[k] for k in proteins))
-    )
+    is_named = proteins[1] in sides(header, proteins[0]) and names_pair([header[k] for k in proteins])
     if len(header) < 2 or not (is_named or numeric == others):
         found = f"cannot tell which of the columns ({examples(frame.columns, 8)}) hold the proteins"
         raise InputError(f"data frame: {found}; name them protein1 and protein2, or give these two and a weight alone")

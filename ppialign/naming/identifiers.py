@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Iterator
+from decimal import Decimal
 from itertools import islice
 
 UNKNOWN, AMBIGUOUS = -1, -2  # in place of the position of a node
@@ -19,7 +20,7 @@ _ACCESSION = r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"  # UniP
 _ISOFORM = re.compile(rf"({_ACCESSION})-(?:\d+|PRO_\d+)")
 # Only for RefSeq, Ensembl, TAIR and PomBase: F54D5.1 and F54D5.2 are different genes of the worm.
 _VERSION = re.compile(r"([ANWXY]P_\d+|ENS[A-Z]*\d{11}|AT[1-5CM]G\d{5}|SP[A-Z\d]+\.\d+c?)\.\d+|(.+):pep")
-_WHOLE_FLOAT = re.compile(r"(0|[1-9]\d*)\.0")
+_WHOLE_FLOAT = re.compile(r"(?:0|[1-9]\d{0,30})\.0|[1-9](?:\.\d{1,3})?e\+0[5-9]")
 
 
 def taxon_of(name: str) -> str | None:
@@ -35,8 +36,8 @@ def without_isoform(name: str) -> str:
 
 
 def whole_number(name: str) -> str:
-    """`7157.0` as `7157`. A data frame writes gene numbers so if their column has a gap."""
-    return name[:-2] if name.endswith(".0") and _WHOLE_FLOAT.fullmatch(name) else name
+    """`7157.0` as `7157`, as pandas writes gene numbers if their column has a gap, and R's `1e+05` as `100000`."""
+    return str(int(Decimal(name))) if name[:1].isdigit() and _WHOLE_FLOAT.fullmatch(name) else name
 
 
 def is_plain(name: str) -> bool:

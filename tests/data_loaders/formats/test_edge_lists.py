@@ -148,7 +148,7 @@ def test_a_doubtful_first_row_is_asked_about(write):
         ("a b 1 ; b c 1 ; c d", "line 3: expected 3 columns, found 2.*truncated"),
         ("from,to,weight ; a,b,0,5", "line 2: expected 3 columns, found 4"),
         ("Strong links\nab1\tab2\nab2\tab3\n", "line 1: cannot tell whether the first row"),
-        ("from,to,weight ; ,,kg ; ,b,1 ; ,c,2", "line 2: .*found 'kg'"),
+        ("from,to,weight ; ,,kg ; ,b,1 ; ,c,2", "line 2: column 1 is empty"),
         ("from,to,weight ; ,,3 ; a,b,1 ; b,c,2", "line 2: column 1 is empty"),
         ("a,b ; ,c ; d,e", "line 2: column 1 is empty"),
         ("a b 1 ; b c nan ; c d 1", "line 2: expected a finite score.*'nan'"),
@@ -192,7 +192,7 @@ def test_min_score_filters_weights(write, edges):
 
 def test_line_numbers_and_ids_hold_across_blocks(write, monkeypatch, edges):
     monkeypatch.setattr(tables, "PIECE", 64)
-    monkeypatch.setattr(columns, "BLOCK_BYTES", 500)
+    monkeypatch.setattr(columns, "BLOCK_PIECES", 3)
     rows = [f"{'p' * (k % 30 + 1)}{k % 7} q{k % 11}" for k in range(300)]
     assert edges(read_network(write("\n".join(rows)))) == set(rows)
     with pytest.raises(InputError, match="line 302: expected 2"):
