@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
+from string import digits
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,13 +15,13 @@ from ppialign.similarity import UNLIKELY_SCORE, are_evalues
 
 RARE_SHAPE = 0.05  # of the ids; a header's words may by chance have the pattern of a few gene symbols
 SHAPES_SEEN = 2000  # ids, which is enough to know their usual patterns
+FEW_PREFIXES = 3  # b0784 and sc3378 have one, where gene symbols have thousands
 FEW_WORDS = 20  # the types of interaction that a table tells apart
 MANY_LONE_PAIRS = 100  # a toy network may be a few lone edges; a real one never is
 LONE_SHARE = 0.9  # of the edges; a table of ids also has some with two partners
 DOUBTFUL_SCORE = 1e-3  # a column that is often this low may hold p-values as well as normalised scores
 TOP_SCORE = 1000  # of the scales in use; larger whole numbers are more often taxa, genes or papers
 
-_ROW_NUMBERS = "0,1,2,3,4,5,6,7,8,9", "1,2,3,4,5,6,7,8,9,10"
 _FRACTION = re.compile(r"[-+]?(?:\d*[.,]\d+(?:e[-+]?\d+)?|\d+e[-+]\d+)", re.IGNORECASE)
 _TOTAL = re.compile(r"[^\W\d]{3}\D* [1-9][\d.,]*|\(?[1-9]\d* [^\W\d]{3}\D*")
 
@@ -49,6 +49,10 @@ def may_be_ids(rows: Sequence[Row], column: int) -> bool:
     return all(map(str.isdecimal, numbers)) and 2 * sum(float(cell) > TOP_SCORE for cell in numbers) > len(numbers)
 
 
+def counts_rows(rows: Sequence[Row], column: int, start: int) -> bool:
+    return len(rows) > 2 and cells(rows[:10], column) == [str(k) for k, _ in enumerate(rows[:10], start)]
+
+
 def rival_columns(rows: Sequence[Row], proteins: tuple[int, int], width: int) -> tuple[int, int] | None:
     """Two columns that look more like the ends of edges than the chosen two, if there are such.
 
@@ -57,13 +61,12 @@ def rival_columns(rows: Sequence[Row], proteins: tuple[int, int], width: int) ->
     values = [{*cells(rows, k)} for k in range(width)]
     inner = rows[1:-1] if len(rows) > 4 else rows  # a header or a total has any pattern
     shapes = [{*map(shape, cells(inner[:: len(inner) // 200 + 1], k))} for k in range(width)]
-    start = ",".join(cells(rows[:10], proteins[0]))
-    counts_rows = len(rows) > 2 and any(row_numbers.startswith(start) for row_numbers in _ROW_NUMBERS)
+    is_numbered = counts_rows(rows, proteins[0], 0) or counts_rows(rows, proteins[0], 1)
 
     def fit(pair: tuple[int, int]) -> tuple[float, int]:
         one, other = values[pair[0]], values[pair[1]]
         # A rival may share one id by chance, and row numbers share many with numbered nodes.
-        share = len(one & other) / len(one | other) if counts_rows else len(one & other) > (pair != proteins)
+        share = len(one & other) / max(len(one | other), 1) if is_numbered else len(one & other) > (pair != proteins)
         is_few = len(other) <= min(FEW_WORDS, len(rows) / 2) and not re.search(r"\d", "".join(other))
         return share, bool(shapes[pair[0]] & shapes[pair[1]]) * (2 - is_few)
 
@@ -85,25 +88,32 @@ def pairs_one_to_one(names: Sequence[str], ends: NDArray[np.int32]) -> bool:
     return are_two_kinds or len(edges) >= MANY_LONE_PAIRS
 
 
-def is_heading(written: Row, names: Sequence[str], ends: NDArray[np.int32]) -> bool:
-    """Whether the first row's ids occur in no other row, and read like a header or a title."""
-    own, has_number = [names[k] for k in ends[0]], any(map(is_number, written))
+def is_heading(written: Row, row: NDArray[np.int32], names: Sequence[str], ends: NDArray[np.int32]) -> bool:
+    """Whether a row's ids occur in no other row, and read like a header or a title."""
+    own, has_number = [names[k] for k in row], any(map(is_number, written))
     if written[:3] in (["0", "1"], ["0", "1", "2"]) or (names_pair(own) and not has_number):
         series = re.compile(rf"{re.escape(own[0][:-1])}\d{{1,{len(str(2 * len(names)))}}}")  # as `n1 n2` may start one
         # There are genes 1 and SRC, so one of the two may recur.
-        return not all(map(series.fullmatch, names)) and any(_occur_once(k, ends[0], ends) for k in ends[0])
-    usual = Counter(map(shape, _others(names, own)))
-    unlike = {name for name in own if usual[shape(name)] < RARE_SHAPE * usual.total() and name[0].isalpha()}
+        return not all(map(series.fullmatch, names)) and any(_occur_once(k, row, ends) for k in row)
+    unlike = {name for name in own if name[0].isalpha() and _is_unlike(name, _others(names, own))}
     has_word = any(n.isalpha() and (role(n.lower()) == PROTEIN or (n in unlike and n[3:].islower())) for n in own)
-    return (len(unlike) == 2) + has_word > has_number and _occur_once(ends[0], ends[0], ends)
+    return (len(unlike) == 2) + has_word > has_number and _occur_once(row, row, ends)
 
 
 def ends_in_total(names: Sequence[str], ends: NDArray[np.int32]) -> bool:
     """Whether the last row joins a word and a number, as `Total 3` does, and the other ids are of one kind."""
     own = [names[k] for k in ends[-1]]
     kinds = {*map(is_number, _others(names, own))}
-    odd = [k for k in ends[-1] if is_number(names[k]) not in kinds]
+    odd = [k for k in ends[-1] if is_number(names[k].lstrip("(")) not in kinds]
     return bool(odd and _TOTAL.fullmatch(" ".join(own))) and _occur_once(odd, ends[-1], ends)
+
+
+def _is_unlike(name: str, ids: list[str]) -> bool:
+    """Whether few ids have the name's pattern, or the ids are a few prefixes with numbers and none has its prefix."""
+    prefixes = {id_.rstrip(digits) for id_ in ids}
+    if len(prefixes) <= min(FEW_PREFIXES, len(ids) / 4):
+        return name.rstrip(digits) not in prefixes
+    return [*map(shape, ids)].count(shape(name)) < RARE_SHAPE * len(ids)
 
 
 def _others(names: Sequence[str], own: list[str]) -> list[str]:

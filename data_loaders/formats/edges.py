@@ -22,8 +22,17 @@ from data_loaders.text.columns import Columns
 from data_loaders.text.headers import is_numeric
 from data_loaders.text.tables import Table, as_id
 from ppialign.errors import InputError
-from ppialign.naming import column_names
-from ppialign.naming.column_names import MAX_WIDTH, column_name, protein_columns, role, score_columns, sides
+from ppialign.naming.column_names import (
+    LOWER_IS_BETTER,
+    MAX_WIDTH,
+    ROW_NUMBER,
+    column_name,
+    protein_columns,
+    role,
+    score_columns,
+    sides,
+    weight_column,
+)
 from ppialign.naming.identifiers import examples
 from ppialign.network import Network
 
@@ -50,9 +59,31 @@ def read(table: Table, options: ReadOptions) -> Network:
     if (may_be_database or not is_named) and 2 < width <= MAX_WIDTH:
         _check_columns(table, proteins, width)
     columns = _number_columns(table, proteins, width, chosen)
-    weight = [columns["weight"]] if "weight" in columns else []
+    names, pairs, attributes, gaps = _read_columns(table, width, proteins, columns)
+    is_unnamed = "weight" in columns and not chosen and columns["weight"] not in score_columns(header)
+    if is_unnamed and plausibility.may_be_pvalues(attributes["weight"]):
+        attributes[f"column{columns['weight'] + 1}"] = attributes.pop("weight")
+    top = table.header_cells
+    if top and width == 2 and options.header is None and not table.header_is_comment and not {*top}.isdisjoint(names):
+        # ID1 and ID2 are genes as well as names of columns, which only a later row can show.
+        names, pairs, top = names + top, np.vstack([pairs, [len(names), len(names) + 1]]), None
+    elif options.header is not False and not is_named:
+        _check_top(table, names, pairs)
+    if not chosen and len(pairs):
+        _check_ids(table, names, pairs, proteins, is_named)
+    details = {"columns": top} if top else {}
+    return build_network(
+        table, names, pairs, attributes, min_score=options.min_score, dropped={"no id": gaps}, details=details
+    )
+
+
+def _read_columns(
+    table: Table, width: int, proteins: tuple[int, int], columns: dict[str, int]
+) -> tuple[list[str], NDArray[np.int32], dict[str, NDArray[np.float64]], int]:
+    """The ids, their numbers in each row, the complete columns of numbers, and how many rows lacked an id."""
+    weight = columns.get("weight", -1)
     # Spaces cannot mark an empty cell, so a short row among them is broken.
-    required = width if table.separator == " " and not header else max(*proteins, *weight) + 1
+    required = width if table.separator == " " and not table.header else max(*proteins, weight) + 1
     ids, ends, gaps = Ids(), [np.empty((0, 2), np.int32)], 0
     values = {name: [np.empty(0)] for name in columns}
     for block in Columns(table, width, proteins, {*columns.values()}, required).blocks():
@@ -62,31 +93,10 @@ def read(table: Table, options: ReadOptions) -> Network:
                 filled = np.array(list(map(bool, cells)))[codes]
                 block, gaps = block.where(filled), gaps + int((~filled).sum())
         ends.append(ids.pairs(block, proteins))
-        for name, column in columns.items():
-            values[name].append(block.scores(column) if column in weight else block.numbers(column))
+        for name, k in columns.items():
+            values[name].append(block.scores(k) if k == weight else block.numbers(k))
     joined = {name: np.concatenate(parts) for name, parts in values.items()}
-    attributes = {name: numbers for name, numbers in joined.items() if np.isfinite(numbers).all()}
-    is_unnamed = weight and not chosen and weight[0] not in score_columns(header)
-    if is_unnamed and plausibility.may_be_pvalues(attributes["weight"]):
-        attributes[f"column{weight[0] + 1}"] = attributes.pop("weight")
-    names, pairs, top = ids.names, np.concatenate(ends), table.header_cells
-    if top and width == 2 and options.header is None and not table.header_is_comment and not {*top}.isdisjoint(names):
-        # ID1 and ID2 are genes as well as names of columns, which only a later row can show.
-        names, pairs, top = names + top, np.vstack([pairs, [len(names), len(names) + 1]]), None
-    elif (
-        table.sample
-        and options.header is None
-        and not is_named
-        and plausibility.is_heading(table.sample[0], names, pairs)
-    ):
-        option = "--columns 1,2 if it is one, or remove the title" if header else "--header or --no-header"
-        raise _question(table, "whether the first row is a header or an interaction", option)
-    if not chosen:
-        _check_ids(table, names, pairs, proteins, is_named)
-    details = {"columns": top} if top else {}
-    return build_network(
-        table, names, pairs, attributes, min_score=options.min_score, dropped={"no id": gaps}, details=details
-    )
+    return ids.names, np.concatenate(ends), {name: v for name, v in joined.items() if np.isfinite(v).all()}, gaps
 
 
 def _question(table: Table, doubt: str, option: str) -> InputError:
@@ -106,7 +116,7 @@ def _chosen_columns(table: Table, options: ReadOptions, width: int) -> list[int]
         chosen.append(k)
     if chosen and not 2 <= len({*chosen}) == len(chosen) <= 3:
         raise table.error("--columns takes two different columns of ids and then perhaps a weight, such as 1,3,4")
-    if chosen[2:] and column_names.LOWER_IS_BETTER in map(role, (table.header or [])[chosen[2] :][:1]):
+    if chosen[2:] and LOWER_IS_BETTER in map(role, (table.header or [])[chosen[2] :][:1]):
         raise table.error(f"--columns: lower is better in column {chosen[2] + 1}, so it is no weight; leave it out")
     return chosen
 
@@ -115,16 +125,15 @@ def _number_columns(table: Table, proteins: tuple[int, int], width: int, chosen:
     """The position of each edge attribute."""
     header = table.header or []
     names = [*header, *(f"column{k + 1}" for k in range(len(header), width))]
-    others = [
-        k for k in range(min(width, MAX_WIDTH)) if k not in proteins and role(names[k]) != column_names.ROW_NUMBER
-    ]
+    others = [k for k in range(min(width, MAX_WIDTH)) if k not in proteins and role(names[k]) != ROW_NUMBER]
+    others = [k for k in others if not (0 < len(header) <= k and plausibility.counts_rows(table.sample, k, 0))]
     numeric = [k for k in others if is_numeric(table.sample, k)][:MAX_ATTRIBUTES]
     weight = numeric
     if chosen:
         weight, numeric = chosen[2:], [k for k in numeric if names[k] != "weight"]
     elif header:
         unsigned = [k for k in numeric if all(re.match(r"[\d.]", "".join(row[k : k + 1])) for row in table.sample)]
-        weight = column_names.weight_column(names, others, numeric, unsigned)
+        weight = weight_column(names, others, numeric, unsigned)
     elif len(numeric) > 1 and plausibility.may_be_ids(table.sample, numeric[0]):
         raise _question(table, "which column is the weight", f"--columns 1,2 or, with a weight, 1,2,{numeric[-1] + 1}")
     return {names[k]: k for k in numeric if header or k not in weight[:1]} | ({"weight": weight[0]} if weight else {})
@@ -140,11 +149,21 @@ def _refuse_matrix(table: Table) -> None:
 
 
 def _check_columns(table: Table, proteins: tuple[int, int], width: int) -> None:
-    rows = [list(map(as_id, row)) for row in table.first_rows(ROWS_SEEN)]
+    rows = [list(map(as_id, row)) for row in table.first_rows(ROWS_SEEN).values()]
     if rival := plausibility.rival_columns(rows, proteins, width):
         weight = [k for k in range(max(rival) + 1, width) if is_numeric(table.sample, k)][-1:]
         example = ",".join(str(k + 1) for k in (*rival, *weight))
         raise _question(table, "which columns hold the proteins", f"--columns for ids and weight, such as {example}")
+
+
+def _check_top(table: Table, names: list[str], pairs: NDArray[np.int32]) -> None:
+    """A title may stand above a header of unknown words, so the second row is looked at too."""
+    for (line, written), row in zip(table.first_rows(2).items(), pairs, strict=False):
+        if plausibility.is_heading(written, row, names, pairs):
+            if line == table.first_line and not table.header:
+                raise _question(table, "whether the first row is a header or an interaction", "--header or --no-header")
+            doubt = f"cannot tell whether this row ({examples(written, 8)}) is a header or an interaction"
+            raise table.error(f"{doubt}; remove the rows above it and pass --header, or else pass --columns", line)
 
 
 def _check_ids(table: Table, names: list[str], pairs: NDArray[np.int32], at: tuple[int, int], is_named: bool) -> None:
@@ -153,7 +172,7 @@ def _check_ids(table: Table, names: list[str], pairs: NDArray[np.int32], at: tup
         raise _question(
             table, f"which columns hold the proteins, as some ids look like scores ({examples(scores)})", option
         )
-    if len(pairs) and plausibility.ends_in_total(names, pairs):
+    if plausibility.ends_in_total(names, pairs):
         last = examples(names[k] for k in pairs[-1])
         raise _question(table, f"whether the last row ({last}) is a total, which you should remove", option)
     if plausibility.has_missing_numbers(names):

@@ -21,9 +21,13 @@ from ppialign.tables import unguard
 PIECE = 1 << 22  # characters that are read at once
 SAMPLE_ROWS = 200  # enough to see the separator and what each column holds
 MAX_COLUMNS = 100_000  # past any ortholog group; cells beyond it stay joined
+MAX_BROKEN_CELL = 5000  # characters after a line break within quotes; past them, the quote is taken for a stray one
 
 # Tabs mixed with spaces, as in "a b<tab>0.5" or "a<tab><tab>b", separate no more than spaces do.
 _SPACED = re.compile(r"\S+ +\S+\t[\d.]+|\S+\t\S+ +\d*\.\d+|\S+\t\t+\S+(?:\s+\S+)?|[^\s,]+ +[^\s,]+(?: +\d+,\d+)+")
+_BROKEN_CELL = re.compile(
+    rf'(?:(?<![^\t,;\n])"(?:[^"\n]|"")*+\n(?:[^"]|""){{0,{MAX_BROKEN_CELL}}}+"(?![^\t,;\n]).*?)+$', re.MULTILINE
+)
 
 
 @contextmanager
@@ -75,11 +79,12 @@ class Table:
         self.margin = min((line.removesuffix(line.lstrip(self.separator)) for line in wide), default="")
 
         self.header_cells: Row | None = None
-        rows, remarks = dict(self._first_rows(SAMPLE_ROWS)), dict(self._remarks())
+        self.first_line = 1
+        rows, remarks = self.first_rows(SAMPLE_ROWS), dict(self._remarks())
         line = find_header(rows, remarks) if header is None else min(rows, default=None) if header else None
         self.header_cells, self.header_is_comment = (rows | remarks).get(line or 0), line in remarks
         self.first_line = line + 1 if line else min(rows, default=1)
-        self.sample = self.first_rows(SAMPLE_ROWS)
+        self.sample = list(self.first_rows(SAMPLE_ROWS).values())
         self.width = usual_width(self.sample)
         self.header = self.header_cells and list(map(column_name, with_row_names(self.header_cells, self.sample)))
 
@@ -103,20 +108,18 @@ class Table:
 
     def pieces(self) -> Iterator[tuple[range, bytes]]:
         """Whole lines below the header, some megabytes at a time, with their numbers."""
-        line = self.first_line
-        text = "".join(self.head.split("\n", line - 1)[line - 1 :]) or self._read()
+        line, text = self.first_line, self._below_header() or self._read()
         while text:
-            self.ends_in_newline = text.endswith("\n")
-            lines = range(
-                line, line + count_lines(data := self._without_margin(text).encode()) + (not self.ends_in_newline)
-            )
-            yield lines, data
+            data, self.ends_in_newline = self._without_margin(text).encode(), text.endswith("\n")
+            yield (lines := range(line, line + count_lines(data) + (not self.ends_in_newline))), data
             line, text = lines.stop, self._read()
 
-    def first_rows(self, count: int) -> list[Row]:
-        return [row for line, row in self._first_rows(count) if line >= self.first_line]
+    def first_rows(self, count: int) -> dict[int, Row]:
+        return dict(islice(self.rows_of(self.first_line, self._without_margin(self._below_header())), count))
 
     def rows_of(self, first_line: int, text: str) -> Iterator[tuple[int, Row]]:
+        if '"' in text:  # a cell's line breaks move to the end of its row, so that the lines keep their numbers
+            text = _BROKEN_CELL.sub(lambda row: row[0].replace("\n", " ") + "\n" * row[0].count("\n"), text)
         for number, line in enumerate(io.StringIO(text), first_line):
             if not self._comment.match(line) and (cells := split(line, self.separator)) and cells != self.header_cells:
                 yield number, cells
@@ -131,21 +134,25 @@ class Table:
         return enumerate((line for text in self.whole_text() for line in text.removesuffix("\n").split("\n")), 1)
 
     def _read(self) -> str:
-        """Joined files have a byte-order mark before each part."""
-        return (self._text.read(PIECE) + self._text.readline()).replace("\ufeff", "")
+        """Whole rows. After an odd number of quotes a cell may be open, so the lines up to the next odd one follow."""
+        text, more = self._text.read(PIECE) + self._text.readline(), ""
+        is_open = '"' in text and text.count('"') % 2
+        while is_open and len(more) < MAX_BROKEN_CELL and not more.count('"') % 2 and (line := self._text.readline()):
+            more += line
+        return (text + more).replace("\ufeff", "")  # joined files have a byte-order mark before each part
 
     def _without_margin(self, text: str) -> str:
         return text.removeprefix(self.margin).replace(f"\n{self.margin}", "\n") if self.margin else text
 
-    def _first_rows(self, count: int) -> Iterator[tuple[int, Row]]:
-        return islice(self.rows_of(1, self._without_margin(self.head)), count)
+    def _below_header(self) -> str:
+        return "".join(self.head.split("\n", self.first_line - 1)[self.first_line - 1 :])
 
     def _remarks(self) -> Iterator[tuple[int, Row]]:
         """The comments that may be a header, such as "#node1 node2". Spaces alone make a sentence."""
         for number, line in enumerate(islice(io.StringIO(self.head), SAMPLE_ROWS), 1):
             if mark := self._comment.match(line):
                 cells = split(line[mark.end() :], self.separator)
-                if names_pair(cells[:2]) or (self.separator != " " and self.separator in line):
+                if names_pair(cells[:2]) or (self.separator != " " and self.separator in line and cells):
                     yield number, cells
 
 

@@ -37,6 +37,11 @@ SAVED = {
     "empty margins": ",YAL1,YBR2,0.5,\n,YBR2,YCL3,0.25,\n,YCL3,YDR4,2,\n",
     "joined files": "from to score\nYAL1 YBR2 0.5\nfrom to score\nYBR2 YCL3 0.25\nYCL3 YDR4 2\n",
     "joined files with marks": "\ufeffYAL1 YBR2 0.5\n\ufeffYBR2 YCL3 0.25\nYCL3 YDR4 2\n",
+    "line breaks in cells": 'from,to,score,note\nYAL1,YBR2,0.5,"see\nb,c,1"\nYBR2,YCL3,0.25,\nYCL3,YDR4,2,"x\n\ny"\n',
+    "a stray quote": 'YAL1\tYBR2\t0.5\t"open\nYBR2\tYCL3\t0.25\tx\nYCL3\tYDR4\t2\ty\n',
+    "title with a number": "Supplementary Table 3\nfrom\tto\tscore\nYAL1\tYBR2\t0.5\nYBR2\tYCL3\t0.25\nYCL3\tYDR4\t2\n",
+    "title over unknown words": "My yeast network\nmol1 mol2 weight\nYAL1 YBR2 0.5\nYBR2 YCL3 0.25\nYCL3 YDR4 2\n",
+    "pandas with one name": "0,1,weight\nYAL1,YBR2,0.5\nYBR2,YCL3,0.25\nYCL3,YDR4,2\n",
     "text before the weight": "YAL1 YBR2 pp 0.5\nYBR2 YCL3 pp 0.25\nYCL3 YDR4 pp 2\n",
 }
 
@@ -150,6 +155,7 @@ def test_a_doubtful_first_row_is_asked_about(write):
         ("Strong links\nab1\tab2\nab2\tab3\n", "line 1: cannot tell whether the first row"),
         ("from,to,weight ; ,,kg ; ,b,1 ; ,c,2", "line 2: column 1 is empty"),
         ("from,to,weight ; ,,3 ; a,b,1 ; b,c,2", "line 2: column 1 is empty"),
+        ('from,to,note ; a,b,"x ; y" ; ,c,z', "line 4: column 1 is empty"),
         ("a,b ; ,c ; d,e", "line 2: column 1 is empty"),
         ("a b 1 ; b c nan ; c d 1", "line 2: expected a finite score.*'nan'"),
         ("a b NA ; b c 1 ; c d 1", "line 1: expected a finite score.*'NA'"),
@@ -197,6 +203,12 @@ def test_line_numbers_and_ids_hold_across_blocks(write, monkeypatch, edges):
     assert edges(read_network(write("\n".join(rows)))) == set(rows)
     with pytest.raises(InputError, match="line 302: expected 2"):
         read_network(write("\n".join(["from to", *rows, "alone", "a b"])))
+
+
+def test_a_cell_with_line_breaks_is_not_cut_between_pieces(write, monkeypatch):
+    monkeypatch.setattr(tables, "PIECE", 200)
+    rows = "".join(f'p{k},p{k + 1},"see\n\nx{k},y,z"\n' for k in range(300))
+    assert read_network(write(f"from,to,note\n{rows}")).nodes == tuple(sorted(f"p{k}" for k in range(301)))
 
 
 IDS = st.text("abcXYZ019_.-|:'é", min_size=1, max_size=12).map("id".__add__)

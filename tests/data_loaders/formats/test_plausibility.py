@@ -32,6 +32,8 @@ def kite(row, header=""):
         (kite("{a},{b},TRRUST", "TF,target,source"), "1,2"),
         (kite("{a} pp {b} BIND"), "1,3"),
         (kite("{i} pp {j} {n}"), "1,3,4"),
+        (kite("{a},binds,{b},{w}", "0,1,2,3"), "1,3,4"),
+        (kite("{a},binds,{b},{w}", "V1,V2,V3,V4"), "1,3,4"),
         (kite("{a},binds,{b},{w}", "Wer,Wie,Wen,Wert"), "1,3,4"),
     ],
 )
@@ -79,6 +81,18 @@ def test_strings_api_without_a_header(write):
         (2 * kite("{a} {b}", "Kinase Substrate"), "header or an interaction"),
         (kite("{a}\t{b}", "TF\tTarget"), "header or an interaction"),
         (kite("{a},{b},Y2H", "ENZYME,SUBSTRATE,ASSAY"), "header or an interaction"),
+        ("P1 P2 ; P04637 Q00987 ; Q00987 P38398 ; P38398 P04637", "header or an interaction"),
+        ("g1 g2 ; b0784 b2192 ; b2192 b2895 ; b2895 b0784 ; b0784 b4393", "header or an interaction"),
+        ("SRC DST ; EGFR SRC ; SRC GRB2 ; GRB2 EGFR", "header or an interaction"),
+        ("0,1 ; 1,7157 ; 7157,4193 ; 4193,672", "header or an interaction"),
+        (kite("{a} {b} {w}", "Supplementary Table 3"), "header or an interaction"),
+        (kite("{a}\t{b}", "Table S1"), "header or an interaction"),
+        (kite("{a} {b}", "Yeast network\nX Y"), "header or an interaction"),
+        (kite("{a},{b}", "from,to") + "Total,4", r"last row \(Total, 4\) is a total"),
+        (kite("{i},{j},{w}") + "Summe,4,3.0", "is a total"),
+        (kite("{a} {b}") + "(4 rows)", "is a total"),
+        (kite("{i},{j}") + "44,1.01E+08", "look like scores"),
+        (kite("{i},{j}") + "44,1E+08", "look like scores"),
         ("Regulator Effector ; Egfr Grb2 ; Grb2 Src ; Src Abl", "header or an interaction"),
     ],
 )
@@ -94,6 +108,11 @@ def test_signs_of_a_wrong_reading(write, text, doubt):
         (" ; ".join(f"a{k} b{k}" for k in range(30)), 30),
         (" ; ".join(f"{k} {k + 1} {k % 5}" for k in range(30)), 30),
         (" ; ".join(f"7157 {k} {k % 3 + 1}" for k in range(100, 130)), 30),
+        (" ; ".join(f"n{k} n{k + 1}" for k in range(1, 60, 2)), 30),
+        (" ; ".join(f"{k} {k + 1}" for k in range(0, 60, 2)), 30),
+        ("from to ; TP53 MDM2 ; EGFR KRAS ; KRAS BRAF ; BRAF MYC", 4),
+        ("a b ; b c ; NA 007", 3),
+        ("TP53 7157 ; 7157 MDM2 ; MDM2 4193 ; MYC 4193", 4),
         ("gene_a gene_b ; " + " ; ".join(f"A{k} {k}" for k in range(200)), 200),
     ],
 )
@@ -136,6 +155,31 @@ def test_what_pandas_writes_by_default(tmp_path, edges, names, width, suffix):
 def test_rs_row_numbers_before_gene_numbers(write):
     assert read_network(write(kite("{k}\t{i}\t{j}", "from\tto"))).nodes == ("11", "22", "33", "44")
     assert read_network(write("from to ; 1 2 0.5 ; 2 3 0.25")).nodes == ("1", "2", "3")
+
+
+def test_gene_numbers_that_r_wrote_with_an_exponent(write):
+    network = read_network(write('"","from","to" ; "1",1e+05,7157 ; "2",100000,1.2e+07 ; "3",7157,12000000'))
+    assert (network.nodes, network.n_edges) == (("100000", "12000000", "7157"), 3)
+
+
+def test_row_numbers_in_the_last_column_are_no_weight(write):
+    assert not read_network(write("target,source, ; b,a,0 ; c,b,1 ; d,c,2")).edge_attributes
+
+
+@pytest.mark.parametrize("header", [None, True])
+def test_a_title_above_a_header_of_unknown_words(write, header):
+    with pytest.raises(InputError, match=r"line 2: cannot tell .*\(Kinase, Substrate\).*remove the rows above"):
+        read_network(write(kite("{a}\t{b}", "Exported 2024-01-02\nKinase\tSubstrate")), header=header)
+
+
+def test_a_total_below_typed_edges(write):
+    with pytest.raises(InputError, match="last row seems to be a total"):
+        read_network(write(kite("{a} pp {b}") + "Total 4 4", "kite.sif"))
+
+
+def test_rows_above_a_total_are_not_taken_for_titles(write):
+    path = write("NKX2-1;RELA\nMDM2;NKX2-1\nATM;RELA\nRELA;MDM2\nTotal;4\n")
+    assert read_network(path, columns="1,2").n_edges == 5
 
 
 def test_gene_numbers_that_a_data_frame_wrote_as_floats(write):

@@ -107,6 +107,7 @@ def test_limits(write, monkeypatch, module, limit, content, message):
     ("content", "read", "options", "message"),
     [
         (b"\x1f", read_similarity, {}, "binary"),
+        (b"a,b,c\n,,#,\nd", read_network, {}, "expected"),
         (b"one\ntwo", read_network, {"format": "string", "header": True}, "expected 3 columns"),
         (b'a, "b",-', read_network, {"columns": "1,2,3"}, "expected a finite score"),
         (zipped("a b")[:-6] + b"\xff\0\0\0\0\0", read_network, {}, "damaged"),
