@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from string import digits
 
 import numpy as np
@@ -88,14 +88,16 @@ def pairs_one_to_one(names: Sequence[str], ends: NDArray[np.int32]) -> bool:
     return are_two_kinds or len(edges) >= MANY_LONE_PAIRS
 
 
-def is_heading(written: Row, row: NDArray[np.int32], names: Sequence[str], ends: NDArray[np.int32]) -> bool:
+def is_heading(written: Row, position: int, names: Sequence[str], ends: NDArray[np.int32]) -> bool:
     """Whether a row's ids occur in no other row, and read like a header or a title."""
+    row = ends[position]
     own, has_number = [names[k] for k in row], any(map(is_number, written))
     if written[:3] in (["0", "1"], ["0", "1", "2"]) or (names_pair(own) and not has_number):
         series = re.compile(rf"{re.escape(own[0][:-1])}\d{{1,{len(str(2 * len(names)))}}}")  # as `n1 n2` may start one
         # There are genes 1 and SRC, so one of the two may recur.
         return not all(map(series.fullmatch, names)) and any(_occur_once(k, row, ends) for k in row)
-    unlike = {name for name in own if name[0].isalpha() and _is_unlike(name, _others(names, own))}
+    below = _others(names, {*ends[: position + 1].flat})
+    unlike = {name for name in own if name[0].isalpha() and not scores_among(written) and _is_unlike(name, below)}
     has_word = any(n.isalpha() and (role(n.lower()) == PROTEIN or (n in unlike and n[3:].islower())) for n in own)
     return (len(unlike) == 2) + has_word > has_number and _occur_once(row, row, ends)
 
@@ -103,7 +105,7 @@ def is_heading(written: Row, row: NDArray[np.int32], names: Sequence[str], ends:
 def ends_in_total(names: Sequence[str], ends: NDArray[np.int32]) -> bool:
     """Whether the last row joins a word and a number, as `Total 3` does, and the other ids are of one kind."""
     own = [names[k] for k in ends[-1]]
-    kinds = {*map(is_number, _others(names, own))}
+    kinds = {*map(is_number, _others(names, {*ends[-1]}))}
     odd = [k for k in ends[-1] if is_number(names[k].lstrip("(")) not in kinds]
     return bool(odd and _TOTAL.fullmatch(" ".join(own))) and _occur_once(odd, ends[-1], ends)
 
@@ -116,8 +118,8 @@ def _is_unlike(name: str, ids: list[str]) -> bool:
     return [*map(shape, ids)].count(shape(name)) < RARE_SHAPE * len(ids)
 
 
-def _others(names: Sequence[str], own: list[str]) -> list[str]:
-    return [name for name in names[:: len(names) // SHAPES_SEEN + 1] if name not in own]
+def _others(names: Sequence[str], left_out: Container[int]) -> list[str]:
+    return [names[k] for k in range(0, len(names), len(names) // SHAPES_SEEN + 1) if k not in left_out]
 
 
 def _occur_once(ids: ArrayLike, row: NDArray[np.int32], ends: NDArray[np.int32]) -> bool:

@@ -158,9 +158,9 @@ def _check_columns(table: Table, proteins: tuple[int, int], width: int) -> None:
 
 def _check_top(table: Table, names: list[str], pairs: NDArray[np.int32]) -> None:
     """A title may stand above a header of unknown words, so the second row is looked at too."""
-    for (line, written), row in zip(table.first_rows(2).items(), pairs, strict=False):
-        if plausibility.is_heading(written, row, names, pairs):
-            if line == table.first_line and not table.header:
+    for k, (line, written) in enumerate(table.first_rows(min(len(pairs), 2)).items()):
+        if plausibility.is_heading(written, k, names, pairs):
+            if k == 0 and not table.header:
                 raise _question(table, "whether the first row is a header or an interaction", "--header or --no-header")
             doubt = f"cannot tell whether this row ({examples(written, 8)}) is a header or an interaction"
             raise table.error(f"{doubt}; remove the rows above it and pass --header, or else pass --columns", line)
