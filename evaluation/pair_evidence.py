@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ppialign.alignment import Alignment
 from ppialign.counterparts import Counterparts
 from ppialign.errors import InputError
-from ppialign.evidence.candidates import PLAUSIBLE
+from ppialign.evidence.levels import PLAUSIBLE
 from ppialign.evidence.neighbours import at_most_one_each
 from ppialign.one_to_one import Matching
 from ppialign.pairs import Pairs, distinct_rows

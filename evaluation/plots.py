@@ -29,7 +29,7 @@ from evaluation.predictions.modules import Module, find_modules
 from evaluation.scores.metrics import METRICS, show
 from evaluation.scores.result import Evaluation, as_results, compared
 from ppialign.errors import InputError
-from ppialign.evidence.candidates import SURE
+from ppialign.evidence.levels import SURE
 from ppialign.naming.species_names import species_names
 from ppialign.runtime.output import FilePath, open_output
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppialign.errors import InputError
+from ppialign.evidence.levels import SURE
 from ppialign.naming.identifiers import examples
 from ppialign.naming.species_order import join
 from ppialign.network import Network
@@ -49,7 +50,7 @@ class Pairs:
         shown = (
             self.select(np.arange(min(len(self), SHOWN_PAIRS))).to_frame().replace("", None).dropna(axis=1, how="all")
         )
-        sure = "" if self.confidence is None else f", of which {(self.confidence >= 0.9).sum():,} reach 0.9"
+        sure = "" if self.confidence is None else f", of which {(self.confidence >= SURE).sum():,} reach {SURE}"
         return f"<b>{type(self).__name__}</b> of {len(self):,} pairs{sure}{shown.fillna('').to_html(index=False)}"
 
     def table(self) -> dict[str, list[object]]:

@@ -15,7 +15,7 @@ from evaluation.lookup.search import Place, find_proteins, similar_names
 from evaluation.pair_evidence import column, with_alternatives
 from ppialign.alignment import Alignment
 from ppialign.errors import InputError
-from ppialign.evidence.candidates import LIKELY, PLAUSIBLE
+from ppialign.evidence.levels import LIKELY, PLAUSIBLE
 from ppialign.naming.identifiers import AMBIGUOUS
 from ppialign.naming.species_names import species_names
 from ppialign.one_to_one import Matching

@@ -17,7 +17,7 @@ from evaluation.pair_evidence import shares, supported, with_alternatives
 from evaluation.predictions.clustering import Doubles, Nodes, louvain
 from evaluation.predictions.neighbourhoods import affinities
 from ppialign.counterparts import Counterparts
-from ppialign.evidence.candidates import LIKELY
+from ppialign.evidence.levels import LIKELY
 from ppialign.network import Network
 from ppialign.pairs import Pairs
 

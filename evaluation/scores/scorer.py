@@ -22,7 +22,7 @@ from ppialign.conservation import conserved_edges
 from ppialign.counterparts import as_counterparts
 from ppialign.errors import InputError
 from ppialign.evidence.affinities import sequence_matching
-from ppialign.evidence.candidates import LIKELY
+from ppialign.evidence.levels import LIKELY
 from ppialign.hits import Hits, join_hits
 from ppialign.network import as_network
 from ppialign.one_to_one import Matching, as_matching

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import maximum_flow
 
 from evaluation.arrays import Scores, in_common, ratio, row_sizes
 from evaluation.scores.topology import smaller_side
-from ppialign.evidence.candidates import LIKELY
+from ppialign.evidence.levels import LIKELY
 from ppialign.network import Network
 from ppialign.one_to_one import Matching
 from ppialign.pairs import Pairs

@@ -16,7 +16,7 @@ from evaluation.scores.metrics import METRICS
 from evaluation.scores.result import Evaluation, as_results, compared
 from evaluation.views.page import write_page
 from evaluation.views.report_data import page_data
-from ppialign.evidence.candidates import SURE
+from ppialign.evidence.levels import SURE
 from ppialign.naming.species_names import species_names
 from ppialign.runtime.output import FilePath
 

@@ -67,7 +67,7 @@ def describe_hits(hits: Similarity | None, shares: Shares | None) -> list[str]:
 
 def describe_alignment(alignment: Alignment) -> list[str]:
     from ppialign.conservation import conserved_edges
-    from ppialign.evidence.candidates import SURE
+    from ppialign.evidence.levels import SURE
 
     before, after = alignment.before_refinement, alignment.after_refinement
     kinds, counterparts = Counter(alignment.evidence.tolist()), alignment.counterparts

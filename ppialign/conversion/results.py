@@ -10,7 +10,7 @@ from ppialign.alignment import Alignment
 from ppialign.conservation import conservation, conserved_edges
 from ppialign.conversion.solver_order import SolverOrder
 from ppialign.counterparts import Counterparts
-from ppialign.evidence.candidates import LIKELY, PLAUSIBLE
+from ppialign.evidence.levels import LIKELY, PLAUSIBLE
 from ppialign.evidence.neighbours import conserved_interactions
 from ppialign.hits import Hits
 from ppialign.kergm.problem import matched_values, row_of_entries

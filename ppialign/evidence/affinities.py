@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
-from ppialign.evidence.candidates import SURE, Candidates
+from ppialign.evidence.candidates import Candidates
+from ppialign.evidence.levels import SURE
 from ppialign.evidence.logistic import probability
 from ppialign.kergm.problem import Columns, Problem, row_of_entries, with_values
 from ppialign.kergm.rounding import assign

@@ -8,13 +8,12 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from ppialign.evidence.levels import LIKELY, PLAUSIBLE
 from ppialign.evidence.logistic import Doubles, probability
 from ppialign.evidence.neighbours import neighbour_log_ratios
 from ppialign.kergm.problem import Columns, Graph, matched_values, row_of_entries, with_values
 from ppialign.kergm.rounding import assign
 from ppialign.runtime.threads import Workers
-
-PLAUSIBLE, LIKELY, SURE = 0.025, 0.5, 0.9  # the levels of confidence that have a name
 
 
 @dataclass(frozen=True, eq=False)

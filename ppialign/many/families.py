@@ -15,6 +15,7 @@ import numpy as np
 from scipy import sparse
 
 from ppialign.evidence.logistic import Doubles, likelihood_ratio_weights
+from ppialign.evidence.neighbours import at_most_one_each
 from ppialign.hits import group_maxima
 from ppialign.kergm.problem import row_of_entries, with_values
 from ppialign.many.linkage import Compared, Labels, average_linkage
@@ -66,8 +67,7 @@ class Families:
         )
         for s, t in combinations(range(len(spans)), 2):
             own = hits[spans[s], spans[t]]
-            totals = np.maximum(own.sum(axis=1)[row_of_entries(own)], own.sum(axis=0)[own.indices])
-            shares = with_values(own, own.data / np.maximum(totals, 1))  # several homologs are still one neighbour
+            shares = with_values(own, at_most_one_each(row_of_entries(own), own.indices, own.data).astype(np.float32))
             found[positions[spans[s], spans[t]].data.astype(np.intp)] = products_at(own, graphs[s] @ shares, graphs[t])
         return found
 

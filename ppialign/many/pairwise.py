@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from ppialign.aligner import align, find_counterparts
 from ppialign.counterparts import Counterparts
 from ppialign.evidence.affinities import EVEN_ODDS_BITS
-from ppialign.evidence.candidates import LIKELY
+from ppialign.evidence.levels import LIKELY
 from ppialign.evidence.placement import CONSERVATION_RANGE, settled_s3
 from ppialign.hits import Hits
 from ppialign.kergm.rounding import assign

@@ -10,7 +10,8 @@ from scipy import sparse
 
 from ppialign.annealing.chains import Landscape
 from ppialign.evidence.affinities import sequence_matching, sure_affinities
-from ppialign.evidence.candidates import SURE, Candidates
+from ppialign.evidence.candidates import Candidates
+from ppialign.evidence.levels import SURE
 from ppialign.kergm.kernels import CONSTANT
 from ppialign.kergm.paths import damp_hubs, hit_path
 from ppialign.kergm.problem import matched_values

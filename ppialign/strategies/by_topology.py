@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from ppialign.annealing.chains import Landscape
-from ppialign.evidence.candidates import SURE
+from ppialign.evidence.levels import SURE
 from ppialign.kergm.frank_wolfe import Relaxation, Stage
 from ppialign.kergm.paths import PROFILE_WEIGHTING, WEIGHTINGS, cooling_path, damp_hubs
 from ppialign.kergm.problem import Columns, Floats, Problem, as_matrix, matched_values

@@ -15,7 +15,7 @@ from data_loaders import read_annotations, read_matching, read_network, read_sim
 from evaluation import Scorer
 from evaluation.arrays import in_common, ratio, row_sizes
 from ppialign import InputError
-from ppialign.evidence.candidates import SURE
+from ppialign.evidence.levels import SURE
 from ppialign.one_to_one import Matching
 from ppialign.tables import unguard
 
