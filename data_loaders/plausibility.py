@@ -71,7 +71,8 @@ def rival_columns(rows: Sequence[Row], proteins: tuple[int, int], width: int) ->
         return share, bool(shapes[pair[0]] & shapes[pair[1]]) * (2 - is_few)
 
     others = [k for k in range(width) if k not in proteins and len(values[k]) > 1 and not scores_among(values[k])]
-    best = max([proteins, *((min(k, kept), max(k, kept)) for k in others for kept in proteins)], key=fit)
+    rivals = ((min(k, kept), max(k, kept)) for k in others for kept in proteins[is_numbered:])
+    best = max([proteins, *rivals], key=fit)
     return None if best == proteins else best
 
 
@@ -93,9 +94,11 @@ def is_heading(written: Row, position: int, names: Sequence[str], ends: NDArray[
     row = ends[position]
     own, has_number = [names[k] for k in row], any(map(is_number, written))
     if written[:3] in (["0", "1"], ["0", "1", "2"]) or (names_pair(own) and not has_number):
-        series = re.compile(rf"{re.escape(own[0][:-1])}\d{{1,{len(str(2 * len(names)))}}}")  # as `n1 n2` may start one
+        longest = len(str(2 * len(names) + 100))  # of the numbers in a series that `n1 n2` may start
+        series = re.compile(rf"{re.escape(own[0][:-1])}\d{{1,{longest}}}")
+        is_series = all(map(series.fullmatch, names)) and f"{own[0][:-1]}{2 if own[0] == '0' else 3}" in names
         # There are genes 1 and SRC, so one of the two may recur.
-        return not all(map(series.fullmatch, names)) and any(_occur_once(k, row, ends) for k in row)
+        return not is_series and any(_occur_once(k, row, ends) for k in row)
     below = _others(names, {*ends[: position + 1].flat})
     unlike = {name for name in own if name[0].isalpha() and not scores_among(written) and _is_unlike(name, below)}
     has_word = any(n.isalpha() and (role(n.lower()) == PROTEIN or (n in unlike and n[3:].islower())) for n in own)
@@ -106,8 +109,8 @@ def ends_in_total(names: Sequence[str], ends: NDArray[np.int32]) -> bool:
     """Whether the last row joins a word and a number, as `Total 3` does, and the other ids are of one kind."""
     own = [names[k] for k in ends[-1]]
     kinds = {*map(is_number, _others(names, {*ends[-1]}))}
-    odd = [k for k in ends[-1] if is_number(names[k].lstrip("(")) not in kinds]
-    return bool(odd and _TOTAL.fullmatch(" ".join(own))) and _occur_once(odd, ends[-1], ends)
+    lone = [k for k in ends[-1] if kinds == {False} or not is_number(names[k])]  # the number may also be a gene's
+    return len(kinds) == 1 and bool(_TOTAL.fullmatch(" ".join(own))) and _occur_once(lone, ends[-1], ends)
 
 
 def _is_unlike(name: str, ids: list[str]) -> bool:

@@ -24,7 +24,7 @@ from data_loaders.text.tables import Table
 from ppialign.naming.column_names import MAX_WIDTH
 from ppialign.naming.identifiers import examples
 
-BLOCK_PIECES = 16  # Python sees each distinct cell of a block once
+BLOCK_CELLS, BLOCK_PIECES = 3_000_000, 16  # at most; Python sees each distinct cell of a block once
 WORKERS = 2  # one thread cannot decompress fast enough for more
 
 _TEXT = pa.dictionary(pa.int32(), pa.string())
@@ -114,11 +114,12 @@ class Columns:
         if self.width > MAX_WIDTH:
             limit = f"more than the limit of {MAX_WIDTH} columns; write one pair of ids a line"
             raise self.table.error(limit, self.table.first_line)
-        pieces = self.table.pieces()
+        piece_cells = (self.table.head.count("\n") + 1) * (len(self.texts) + len(self.numbers))
+        pieces, count = self.table.pieces(), min(BLOCK_CELLS // piece_cells + 1, BLOCK_PIECES)
         with ThreadPoolExecutor(WORKERS) as pool:
-            ahead = pool.map(self._parse, islice(pieces, BLOCK_PIECES))
+            ahead = pool.map(self._parse, islice(pieces, count))
             while parsed := list(ahead):
-                ahead = pool.map(self._parse, islice(pieces, BLOCK_PIECES))
+                ahead = pool.map(self._parse, islice(pieces, count))
                 for _, alike in groupby((one for one in parsed if len(one[1])), lambda one: one[0].schema):
                     yield self._join(*zip(*alike, strict=True))
         _MEMORY.release_unused()  # the workers' heaps would otherwise stay as large as they ever were

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from ppialign.naming.column_names import MAX_WIDTH, PROTEIN, column_name, names_pair, protein_columns, role
+from ppialign.naming.column_names import MAX_WIDTH, PROTEIN, column_name, names_pair, protein_columns, role, sides
 
 Row = list[str]
 
@@ -17,16 +17,18 @@ _NUMBER = re.compile(r"[-+]?(?:\d[\d.,\xa0\u202f]*|[.,]\d+)(?:e[-+]?\d+)?|[-+]?(
 _NO_VALUE = {"", "na", "n_a", "null", "none"}
 
 
-def find_header(rows: dict[int, Row], remarks: dict[int, Row]) -> int | None:
+def find_header(rows: dict[int, Row], remarks: dict[int, Row], is_quoted: bool) -> int | None:
     """The line of the header. Of several candidates above the data, the others are titles."""
     width = usual_width([*rows.values()][len(rows) // 2 :])
     found: list[tuple[bool, bool, bool, int]] = []
     for line, written in sorted([*islice(rows.items(), MAX_TITLE_ROWS), *remarks.items()]):
         below = [other for number, other in rows.items() if number > line and other != written]
-        row = with_row_names(written, below)[:MAX_WIDTH]
+        row = with_row_names(written, below, is_quoted)[:MAX_WIDTH]
         is_header, may_be_data = _judge(row, below)
         if is_header and len(row) >= width - (line in rows) and not (found and may_be_data):
             found.append((len(row) == width, names_pair(written[:2]), line in rows, line))
+            if line in rows and sides(list(map(column_name, row)), 0) == [0, 1]:  # no title is `source target`
+                break
         elif may_be_data and line in rows and len(written) == width:
             break
     return max(found)[-1] if found else None
@@ -37,21 +39,27 @@ def _judge(row: Row, below: Sequence[Row]) -> tuple[bool, bool]:
     names = list(map(column_name, row))
     columns = protein_columns(names)
     own, ids = cells([row], *columns), cells(below, *columns)
-    has_numbers = any(map(is_number, row[2:] if row[:2] == ["0", "1"] else row))
+    numbers = {*filter(is_number, row[2:] if row[:2] == ["0", "1"] else row)}
     # `node1 node2` above `node3 node4` is an edge, and so is `u v` above `x y`.
     is_usual = names_pair(own) and {*map(_stem, own)}.isdisjoint(map(_stem, ids))
-    if (is_usual and not has_numbers) or "shared_name" in names or {"name", "interaction"} <= {*names}:  # Cytoscape's
+    is_cytoscapes = "shared_name" in names or {"name", "interaction"} <= {*names}
+    if (is_usual and numbers <= {"0"}) or is_cytoscapes:  # pandas calls a lone unnamed column 0
         return True, False
     is_like = {*map(shape, own)} <= {*map(shape, cells(below[1:] or below, *columns))} or not {*own}.isdisjoint(ids)
     numbering = [str(k) for k in range(len(names))]
     if row in (numbering, ["", *numbering[:-1]]):  # pandas' names, with or without its index before them
         return bool(ids) and (not row[0] or not any(map(is_number, ids))), is_like
-    words = (k for k, name in enumerate(names) if k == 0 or name not in _NO_VALUE)
-    telling = (k for k in words if not is_like or role(names[k]) not in (None, PROTEIN))
-    return len(own) == 2 and not has_numbers and any(is_numeric(below, k) for k in telling), is_like
+
+    def names_numbers(k: int) -> bool:
+        if role(names[k]) not in (None, PROTEIN) and (k == 0 or names[k]):
+            return is_numeric(below, k) if below else k > 1
+        is_word = names[k] not in _NO_VALUE and not is_like and is_numeric(below, k)
+        return is_word and not like_ids([row[k]], cells(below, k))
+
+    return len(own) == 2 and not numbers and any(map(names_numbers, range(len(row)))), is_like
 
 
-def with_row_names(header: Row, below: Sequence[Row]) -> Row:
+def with_row_names(header: Row, below: Sequence[Row], is_quoted: bool) -> Row:
     """R writes a different number or name before each row, and leaves that column out of the header."""
     first, width = cells(below, 0), usual_width(below)
     if len(header) != width - 1 or len({*first}) < len(below) or any(map(is_number, header)):
@@ -59,8 +67,7 @@ def with_row_names(header: Row, below: Sequence[Row]) -> Row:
     numbers = [int(cell[:18]) for cell in first if cell.isdecimal()]
     is_numbered = len(numbers) == len(first) and (numbers == sorted(numbers) or not is_numeric(below, 1))
     ends_in_scores = width == 3 and is_numeric(below, 2) and not "".join(cells(below, 2)).isdecimal()
-    is_named = not like_ids(first, cells(below, 1)) and like_ids(cells(below, 1), cells(below, 2))
-    return ["", *header] if (is_numbered or is_named) and not ends_in_scores else header
+    return ["", *header] if is_quoted or (is_numbered and not ends_in_scores) else header
 
 
 def cells(rows: Iterable[Row], *columns: int) -> list[str]:

@@ -23,10 +23,12 @@ SAMPLE_ROWS = 200  # enough to see the separator and what each column holds
 MAX_COLUMNS = 100_000  # past any ortholog group; cells beyond it stay joined
 MAX_BROKEN_CELL = 5000  # characters after a line break within quotes; past them, the quote is taken for a stray one
 
-# Tabs mixed with spaces, as in "a b<tab>0.5" or "a<tab><tab>b", separate no more than spaces do.
-_SPACED = re.compile(r"\S+ +\S+\t[\d.]+|\S+\t\S+ +\d*\.\d+|\S+\t\t+\S+(?:\s+\S+)?|[^\s,]+ +[^\s,]+(?: +\d+,\d+)+")
+# Spaces separate "a b 0,5", and tabs mixed with them, as in "a b<tab>0.5" or "a<tab><tab>b", separate no more.
+_SPACED = re.compile(
+    r"[^\s,;]+ +[^\s,;]+(?: +[^\s,;]+| +-?\d+,\d[\deE+-]*)+|\S+ +\S+\t[\d.]+|\S+\t\S+ +\d*\.\d+|\S+\t\t+\S+(?:\s+\S+)?"
+)
 _BROKEN_CELL = re.compile(
-    rf'(?:(?<![^\t,;\n])"(?:[^"\n]|"")*+\n(?:[^"]|""){{0,{MAX_BROKEN_CELL}}}+"(?![^\t,;\n]).*?)+$', re.MULTILINE
+    rf'(?:(?<![^\t,;\n])"(?:[^"\t\n]|"")*+\n(?:[^"\t]|""){{0,{MAX_BROKEN_CELL}}}+"(?![^\t,;\n]).*?)+$', re.MULTILINE
 )
 
 
@@ -70,7 +72,7 @@ class Table:
         # In quotes, "#1" is an id if the row has more cells, and a remark if not.
         marks = "|".join(map(re.escape, comments))
         self._comment = re.compile(rf'[ \t,;]*+(?:"(?=(?:[^"]|"")*+"[\s,;"]*$))?(?:{marks})')
-        self.head = self._read()
+        self.head = _mended(self._read())
         filled = (line for line in io.StringIO(self.head) if line.strip('\n\t ,;"') and not self._comment.match(line))
         lines = [line[:10_000] for line in islice(filled, SAMPLE_ROWS)]
         self.separator = _find_separator(lines[min((len(lines) - 1) // 2, MAX_TITLE_ROWS) :])
@@ -80,13 +82,17 @@ class Table:
 
         self.header_cells: Row | None = None
         self.first_line = 1
-        rows, remarks = self.first_rows(SAMPLE_ROWS), dict(self._remarks())
-        line = find_header(rows, remarks) if header is None else min(rows, default=None) if header else None
+        rows = self.first_rows(SAMPLE_ROWS)
+        remarks = dict(self._remarks(rows))
+        quoted = self.head.startswith('"')  # as R's header is by default
+        line = find_header(rows, remarks, quoted) if header is None else min(rows, default=None) if header else None
         self.header_cells, self.header_is_comment = (rows | remarks).get(line or 0), line in remarks
         self.first_line = line + 1 if line else min(rows, default=1)
         self.sample = list(self.first_rows(SAMPLE_ROWS).values())
         self.width = usual_width(self.sample)
-        self.header = self.header_cells and list(map(column_name, with_row_names(self.header_cells, self.sample)))
+        self.header = self.header_cells and list(
+            map(column_name, with_row_names(self.header_cells, self.sample, quoted))
+        )
 
     def error(self, message: str, line: int | None = None) -> InputError:
         return InputError(f"{self.name}, line {line}: {message}" if line else f"{self.name}: {message}")
@@ -118,9 +124,7 @@ class Table:
         return dict(islice(self.rows_of(self.first_line, self._without_margin(self._below_header())), count))
 
     def rows_of(self, first_line: int, text: str) -> Iterator[tuple[int, Row]]:
-        if '"' in text:  # a cell's line breaks move to the end of its row, so that the lines keep their numbers
-            text = _BROKEN_CELL.sub(lambda row: row[0].replace("\n", " ") + "\n" * row[0].count("\n"), text)
-        for number, line in enumerate(io.StringIO(text), first_line):
+        for number, line in enumerate(io.StringIO(_mended(text)), first_line):
             if not self._comment.match(line) and (cells := split(line, self.separator)) and cells != self.header_cells:
                 yield number, cells
 
@@ -147,13 +151,22 @@ class Table:
     def _below_header(self) -> str:
         return "".join(self.head.split("\n", self.first_line - 1)[self.first_line - 1 :])
 
-    def _remarks(self) -> Iterator[tuple[int, Row]]:
-        """The comments that may be a header, such as "#node1 node2". Spaces alone make a sentence."""
-        for number, line in enumerate(islice(io.StringIO(self.head), SAMPLE_ROWS), 1):
-            if mark := self._comment.match(line):
-                cells = split(line[mark.end() :], self.separator)
-                if names_pair(cells[:2]) or (self.separator != " " and self.separator in line and cells):
+    def _remarks(self, rows: dict[int, Row]) -> Iterator[tuple[int, Row]]:
+        """The comments above the first full row that may be a header, such as "#node1 node2", and are no sentence."""
+        width = usual_width(rows.values())
+        end = next((number for number, row in rows.items() if len(row) >= max(width, 2)), SAMPLE_ROWS)
+        for number, line in enumerate(islice(io.StringIO(self.head), min(end, SAMPLE_ROWS)), 1):
+            if (mark := self._comment.match(line)) and (cells := split(line[mark.end() :], self.separator)):
+                fits = len(cells) == width or not rows or (self.separator != " " and self.separator in line)
+                if "\t" in line or (fits and (names_pair(cells[:2]) or len(cells) > 9)):
                     yield number, cells
+
+
+def _mended(text: str) -> str:
+    """A cell's line breaks move to the end of its row, so that the lines keep their numbers."""
+    if '"' not in text:
+        return text
+    return _BROKEN_CELL.sub(lambda row: row[0].replace("\n", " ") + "\n" * row[0].count("\n"), text)
 
 
 def _find_separator(lines: list[str]) -> str:
@@ -161,7 +174,7 @@ def _find_separator(lines: list[str]) -> str:
     lines = [re.sub(r'"[^"]*"', "text", line).strip(" \n") for line in lines]
     if all(map(_SPACED.fullmatch, lines)):
         return " "
-    if 2 * sum("\t" in line.strip() for line in lines) > len(lines):
+    if 2 * sum("\t" in line for line in lines) > len(lines):
         return "\t"
 
     def agreement(separator: str) -> int:

@@ -22,8 +22,8 @@ _ROLES = {
     SCORE: r"weight|score|conf|bits|similarity|prob|identity|pident|^(?:sim|value|w)$",
 }
 _NO_MEASURE = re.compile(r"(?:^|_)(?:ids?|year|date|species|organism)(?:_|$)|pmid|pubmed|tax(?:id|on)|entrez")
-# R's V1 V2, the u v of graph libraries, molecule_a molecule_b and p1_id p2_id
-_TWINS = re.compile(r"([vxpn])1 (?:\1)2|u v|([a-z_]{4,})_[1a] \2_[2b]|\w+_id\w* \w+_id\w*")
+# The defaults of R and pandas, the u v of graph libraries, molecule_a molecule_b and p1_id p2_id
+_TWINS = re.compile(r"([vxpn]|var)1 (?:\1)2|level_0 level_1|u v|([a-z_]{4,})_[1a] \2_[2b]|\w+_id\w* \w+_id\w*")
 _GENE_SYMBOLS = re.compile(r"(?=.*\d)([A-Z]{2,4})\d? (?!\1\d)[A-Z]{2,4}\d?")  # SRC and NET1 are genes
 
 

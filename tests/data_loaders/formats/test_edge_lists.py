@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from data_loaders import read_network
+from data_loaders import read_network, read_truth
 from data_loaders.text import columns, tables
 from ppialign import InputError
 from ppialign.tables import write_table
@@ -38,6 +38,13 @@ SAVED = {
     "joined files": "from to score\nYAL1 YBR2 0.5\nfrom to score\nYBR2 YCL3 0.25\nYCL3 YDR4 2\n",
     "joined files with marks": "\ufeffYAL1 YBR2 0.5\n\ufeffYBR2 YCL3 0.25\nYCL3 YDR4 2\n",
     "line breaks in cells": 'from,to,score,note\nYAL1,YBR2,0.5,"see\nb,c,1"\nYBR2,YCL3,0.25,\nYCL3,YDR4,2,"x\n\ny"\n',
+    "wrapped header": '"Bait\ngene","Prey\ngene","Total\nscore"\nYAL1,YBR2,0.5\nYBR2,YCL3,0.25\nYCL3,YDR4,2\n',
+    "ditto marks": 'YAL1\tYBR2\t0.5\tY2H\nYBR2\tYCL3\t0.25\t"\nYCL3\tYDR4\t2\t"\n',
+    "a sentence as comment": "# yeast network from our screen\nYAL1\tYBR2\t0.5\nYBR2\tYCL3\t0.25\nYCL3\tYDR4\t2\n",
+    "commas in a comment": "# screen, spring, plate two, redone\nYAL1,YBR2,0.5\nYBR2,YCL3,0.25\nYCL3,YDR4,2\n",
+    "decimal commas before text": "YAL1 YBR2 0,5 y2h\nYBR2 YCL3 2,5e-1 y2h\nYCL3 YDR4 2,0 y2h\n",
+    "sentences": "YAL1;YBR2;5e-1;two hybrid assay\nYBR2;YCL3;0.25;a pull down\nYCL3;YDR4;2;a pull down\n",
+    "stacked by pandas": "level_0,level_1,0\nYAL1,YBR2,0.5\nYBR2,YCL3,0.25\nYCL3,YDR4,2\n",
     "a stray quote": 'YAL1\tYBR2\t0.5\t"open\nYBR2\tYCL3\t0.25\tx\nYCL3\tYDR4\t2\ty\n',
     "title with a number": "Supplementary Table 3\nfrom\tto\tscore\nYAL1\tYBR2\t0.5\nYBR2\tYCL3\t0.25\nYCL3\tYDR4\t2\n",
     "title over unknown words": "My yeast network\nmol1 mol2 weight\nYAL1 YBR2 0.5\nYBR2 YCL3 0.25\nYCL3 YDR4 2\n",
@@ -129,6 +136,16 @@ def test_a_real_first_row_is_kept(write, text):
     assert read_network(write(text)).n_edges == 2
 
 
+@pytest.mark.parametrize(("rows", "size"), [("P1 P2", 1), ("P1 P2 ; Q1 Q2 ; Q2 Q3", 3)])
+def test_the_row_below_a_plain_header_is_no_second_header(write, rows, size):
+    assert read_network(write(f"source target ; {rows}")).n_edges == size
+
+
+def test_ids_above_a_column_of_ids_and_numbers_are_no_header(write):
+    table = write("HLA-A AKAP9 LSM8 ; SELL GRAP 27336 ; BRCC3 MAM3 34665 ; PBK ATG13 NIF3")
+    assert len(read_truth(table).tables[0].ids) == 12
+
+
 def test_a_far_row_shows_that_the_first_was_no_header(write):
     rows = ["ID1 ID2", *(f"P{k} P{k + 1}" for k in range(300)), "ID2 P1"]
     assert read_network(write("\n".join(rows))).n_edges == 302
@@ -146,6 +163,7 @@ def test_a_doubtful_first_row_is_asked_about(write):
     [
         ("", "the network is empty"),
         ("protein1\tprotein2\n", "the network is empty"),
+        ("a,b,score", "the network is empty"),
         ("a a ; b b", r"empty.*self-interaction: 2"),
         ("a b ; c ; d e", r"line 2: expected 2 columns, found 1 \(c\); correct"),
         ("a ; b c ; d e", "line 1: expected 2 columns, found 1"),

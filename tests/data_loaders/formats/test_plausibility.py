@@ -112,6 +112,9 @@ def test_signs_of_a_wrong_reading(write, text, doubt):
         (" ; ".join(f"{k} {k + 1}" for k in range(0, 60, 2)), 30),
         ("from to ; TP53 MDM2 ; EGFR KRAS ; KRAS BRAF ; BRAF MYC", 4),
         ("a b ; b c ; NA 007", 3),
+        ("x,y,z ; 1,2,1 ; 2,3,2 ; 3,4,3", 3),
+        ("0 1 ; 1 2 ; 2 3 ; 3 1 ; 3 400", 5),
+        ("ATM pp TP53 ; TP53 pp MDM2 ; ATM pp 7157", 3),
         ("TP53 7157 ; 7157 MDM2 ; MDM2 4193 ; MYC 4193", 4),
         ("gene_a gene_b ; " + " ; ".join(f"A{k} {k}" for k in range(200)), 200),
     ],
@@ -154,6 +157,8 @@ def test_what_pandas_writes_by_default(tmp_path, edges, names, width, suffix):
 
 def test_rs_row_numbers_before_gene_numbers(write):
     assert read_network(write(kite("{k}\t{i}\t{j}", "from\tto"))).nodes == ("11", "22", "33", "44")
+    sorted_frame = '"from" "to" ; "3" 11 22 ; "1" 22 33 ; "2" 33 44'
+    assert read_network(write(sorted_frame)).nodes == ("11", "22", "33", "44")
     assert read_network(write("from to ; 1 2 0.5 ; 2 3 0.25")).nodes == ("1", "2", "3")
 
 

@@ -140,6 +140,18 @@ def test_a_protein_outside_the_network_takes_no_alias_away(write):
 
 
 @pytest.mark.parametrize(
+    "table",
+    [
+        "Gene name\tNCBI gene ID\nTP53\t11\nA1BG\t\nA2M\t\nNAT1\t\n",
+        "# gene symbol to Entrez id\nTP53\t11\nMDM2\t22\n",
+        '"symbol" "entrez"\n"TP53" "TP53" "11"\n"MDM2" "MDM2" "22"\n',
+    ],
+)
+def test_maps_as_people_save_them(write, table):
+    assert list(read_network(write("11 22"), id_map=write(table, "ids.tsv")).locate(["TP53"])) == [0]
+
+
+@pytest.mark.parametrize(
     "remarks", [("", "\tcheck this", ""), ("\treviewed",) * 3, ("\tby hand", "\tnot sure", "\tok")]
 )
 def test_remarks_beside_two_columns_without_a_header(write, remarks):
