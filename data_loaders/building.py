@@ -36,7 +36,7 @@ def build_network(
         ends, attributes = ends[strong], {name: values[strong] for name, values in attributes.items()}
     used = np.zeros(len(names), bool)
     is_edge = ends[:, 0] != ends[:, 1]
-    used[ends[:, 0][is_edge]] = used[ends[:, 1][is_edge]] = used[list(declared)] = True
+    used[ends if is_edge.all() else ends[is_edge]] = used[list(declared)] = True
     nodes = sorted({names[k] for k in np.flatnonzero(used).tolist()})
     position = dict(zip(nodes, count()))
     # The ids that are left out only stand in self-interactions, which any position turns into loops.

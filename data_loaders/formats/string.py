@@ -89,7 +89,8 @@ def read(table: Table, options: ReadOptions) -> Network:
     labels: dict[str, str] = {}
     ends, weights, direct = [np.empty((0, 2), np.int32)], [np.empty(0, np.int16)], [np.empty(0, bool)]
     rows = 0
-    for block in Columns(table, scoring.width, {*proteins, *shown}, scoring.needed).blocks():
+    number_type = "int16" if scoring.scale == 1 else "float64"
+    for block in Columns(table, scoring.width, {*proteins, *shown}, scoring.needed, number_type=number_type).blocks():
         rows += len(block)
         block, weight, stands_alone = scoring.apply(block)
         ends.append(ids.pairs(block, proteins))
@@ -200,10 +201,8 @@ class _Scoring:
 
     def _by_channels(self, block: Block, channels: list[str]) -> NDArray[np.float64]:
         """The score of some channels alone. It is never above the published one, and is that if the others are 0."""
-        published, scores = (
-            self._column(block, self.combined),
-            {n: self._column(block, k) for n, k in self.columns.items()},
-        )
+        published = self._column(block, self.combined)
+        scores = {name: self._column(block, k) for name, k in self.columns.items()}
         # For each channel with evidence, 1 − s′ with s′ = max(s − p, 0) / (1 − p).
         against = {name: np.minimum((1000 - s) / (1000 * (1 - PRIOR)), 1) for name, s in scores.items() if s.any()}
         self._discount(block, against, published)

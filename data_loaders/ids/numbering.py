@@ -29,7 +29,7 @@ class Numbering(defaultdict[Any, int]):
         used, numbers = np.zeros(len(cells.values), bool), np.zeros(len(cells.values), np.int32)
         used[cells.codes] = True
         numbers[used] = list(map(self.__getitem__, compress(cells.values, used.tolist())))
-        return numbers[cells.codes]
+        return numbers.take(cells.codes)
 
 
 class Ids:

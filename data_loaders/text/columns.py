@@ -46,7 +46,7 @@ class Block:
     table: Table
     lines: NDArray[np.intp]
     texts: dict[int, Cells]
-    parsed: dict[int, NDArray[np.float64]]  # the columns in which Arrow found only plain numbers
+    parsed: dict[int, NDArray[Any]]  # the columns in which Arrow found only plain numbers
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -69,7 +69,7 @@ class Block:
         picked = (map(values.__getitem__, codes[rows].tolist()) for codes, values in texts)
         return Cells(keys, list(zip(*picked, strict=True)) or [()] * len(found))
 
-    def numbers(self, column: int) -> NDArray[np.float64]:
+    def numbers(self, column: int) -> NDArray[Any]:
         """NaN where a cell holds none. The other cells tell whether `1,234` has a decimal comma or thousands."""
         if column in self.parsed:
             return self.parsed[column]
@@ -84,9 +84,9 @@ class Block:
         grouping = re.compile(rf"(?<=\d)(?<!^0)[{'.' if points == {','} else ','}\s](?=\d{{3}}(?!\d))")
         return np.array([as_number(grouping.sub("", cell)) for cell in cells]).take(codes)
 
-    def scores(self, column: int, *, signed: bool = False) -> NDArray[np.float64]:
+    def scores(self, column: int, *, signed: bool = False) -> NDArray[Any]:
         values, cells = self.numbers(column), self.texts.get(column)
-        if not (valid := np.isfinite(values) if signed else (values >= 0) & (values < np.inf)).all():
+        if not (valid := np.isfinite(values) & (signed or values >= 0)).all():
             expected = f"expected a finite score{'' if signed else ' of 0 or more'} in column {column + 1}"
             found = examples([cells.values[cells.codes[valid.argmin()]] if cells else values[valid.argmin()]])
             self.refuse(~valid, f"{expected}, found '{found}'; correct or remove the row")
@@ -108,6 +108,7 @@ class Columns:
     numbers: Collection[int] = ()
     required: int = 0  # the cells that every row must have, if not all
     may_be_wider: bool = False
+    number_type: str = "float64"  # to try first
 
     def blocks(self) -> Iterator[Block]:
         """The rows in order. Pieces of text are parsed in the background while the next are read."""
@@ -135,7 +136,7 @@ class Columns:
     def _parse(self, numbered: tuple[range, bytes]) -> tuple[Any, NDArray[np.intp]]:
         """Arrow's table and the number of each line. Arrow takes only rows of one width, so others are tidied first."""
         odd = {"", *(self.table.header_cells or ())}  # of a blank row, or of the header that joined files repeat
-        for (text, lines), kind in zip(self._as_written(*numbered), (pa.float64(), _TEXT), strict=False):
+        for (text, lines), kind in zip(self._as_written(*numbered), (self.number_type, _TEXT), strict=False):
             with suppress(pa.ArrowInvalid):
                 piece = self._read(text, kind, delimiter=self.table.separator)
                 if len(piece) == len(lines) > 0 and any(
