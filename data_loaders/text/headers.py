@@ -21,7 +21,7 @@ def find_header(rows: dict[int, Row], remarks: dict[int, Row], is_quoted: bool) 
     """The line of the header. Of several candidates above the data, the others are titles."""
     width = usual_width([*rows.values()][len(rows) // 2 :])
     found: list[tuple[bool, bool, bool, int]] = []
-    for line, written in sorted([*islice(rows.items(), MAX_TITLE_ROWS), *remarks.items()]):
+    for line, written in sorted([*islice(rows.items(), MAX_TITLE_ROWS), *[*remarks.items()][-MAX_TITLE_ROWS:]]):
         below = [other for number, other in rows.items() if number > line and other != written]
         row = with_row_names(written, below, is_quoted)[:MAX_WIDTH]
         is_header, may_be_data = _judge(row, below)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -23,13 +22,12 @@ SAMPLE_ROWS = 200  # enough to see the separator and what each column holds
 MAX_COLUMNS = 100_000  # past any ortholog group; cells beyond it stay joined
 MAX_BROKEN_CELL = 5000  # characters after a line break within quotes; past them, the quote is taken for a stray one
 
-# Spaces separate "a b 0,5", and tabs mixed with them, as in "a b<tab>0.5" or "a<tab><tab>b", separate no more.
 _SPACED = re.compile(
-    r"[^\s,;]+ +[^\s,;]+(?: +[^\s,;]+| +-?\d+,\d[\deE+-]*)+|\S+ +\S+\t[\d.]+|\S+\t\S+ +\d*\.\d+|\S+\t\t+\S+(?:\s+\S+)?"
+    r"[^\s,;]+ +[^\s,;]+(?: +[^\s,;]+| +-?\d+,\d[\deE+-]*)+"  # a b 0,5
+    r"|\S+ +\S+\t[\d.]+|\S+\t\S+ +\d*\.\d+|\S+\t\t+\S+(?:\s+\S+)?"  # a b<tab>0.5, a<tab>b 0.5 and a<tab><tab>b
 )
-_BROKEN_CELL = re.compile(
-    rf'(?:(?<![^\t,;\n])"(?:[^"\t\n]|"")*+\n(?:[^"\t]|""){{0,{MAX_BROKEN_CELL}}}+"(?![^\t,;\n]).*?)+$', re.MULTILINE
-)
+_BROKEN_CELL = rf'"(?<![^\t,;\n]")(?:[^"\t\n]|"")*+\n(?:[^"\t]|""){{0,{MAX_BROKEN_CELL}}}+"(?![^\t,;\n])'
+_BROKEN_ROW = re.compile(rf"{_BROKEN_CELL}(?:.*?{_BROKEN_CELL})*.*")
 
 
 @contextmanager
@@ -73,7 +71,7 @@ class Table:
         marks = "|".join(map(re.escape, comments))
         self._comment = re.compile(rf'[ \t,;]*+(?:"(?=(?:[^"]|"")*+"[\s,;"]*$))?(?:{marks})')
         self.head = _mended(self._read())
-        filled = (line for line in io.StringIO(self.head) if line.strip('\n\t ,;"') and not self._comment.match(line))
+        filled = (line for line in _lines(self.head) if line.strip('\n\t ,;"') and not self._comment.match(line))
         lines = [line[:10_000] for line in islice(filled, SAMPLE_ROWS)]
         self.separator = _find_separator(lines[min((len(lines) - 1) // 2, MAX_TITLE_ROWS) :])
         wide = (line for line in lines if len(split(line, self.separator)) > 1)
@@ -90,9 +88,8 @@ class Table:
         self.first_line = line + 1 if line else min(rows, default=1)
         self.sample = list(self.first_rows(SAMPLE_ROWS).values())
         self.width = usual_width(self.sample)
-        self.header = self.header_cells and list(
-            map(column_name, with_row_names(self.header_cells, self.sample, quoted))
-        )
+        names = self.header_cells and with_row_names(self.header_cells, self.sample, quoted)
+        self.header = list(map(column_name, names)) if names else None
 
     def error(self, message: str, line: int | None = None) -> InputError:
         return InputError(f"{self.name}, line {line}: {message}" if line else f"{self.name}: {message}")
@@ -124,7 +121,7 @@ class Table:
         return dict(islice(self.rows_of(self.first_line, self._without_margin(self._below_header())), count))
 
     def rows_of(self, first_line: int, text: str) -> Iterator[tuple[int, Row]]:
-        for number, line in enumerate(io.StringIO(_mended(text)), first_line):
+        for number, line in enumerate(_lines(_mended(text)), first_line):
             if not self._comment.match(line) and (cells := split(line, self.separator)) and cells != self.header_cells:
                 yield number, cells
 
@@ -155,7 +152,7 @@ class Table:
         """The comments above the first full row that may be a header, such as "#node1 node2", and are no sentence."""
         width = usual_width(rows.values())
         end = next((number for number, row in rows.items() if len(row) >= max(width, 2)), SAMPLE_ROWS)
-        for number, line in enumerate(islice(io.StringIO(self.head), min(end, SAMPLE_ROWS)), 1):
+        for number, line in enumerate(islice(_lines(self.head), min(end, SAMPLE_ROWS)), 1):
             if (mark := self._comment.match(line)) and (cells := split(line[mark.end() :], self.separator)):
                 fits = len(cells) == width or not rows or (self.separator != " " and self.separator in line)
                 if "\t" in line or (fits and (names_pair(cells[:2]) or len(cells) > 9)):
@@ -166,7 +163,12 @@ def _mended(text: str) -> str:
     """A cell's line breaks move to the end of its row, so that the lines keep their numbers."""
     if '"' not in text:
         return text
-    return _BROKEN_CELL.sub(lambda row: row[0].replace("\n", " ") + "\n" * row[0].count("\n"), text)
+    return _BROKEN_ROW.sub(lambda row: row[0].replace("\n", " ") + "\n" * row[0].count("\n"), text)
+
+
+def _lines(text: str) -> Iterator[str]:
+    """One at a time, because often only the first are needed."""
+    return (line[0] for line in re.finditer(r".*\n|.+", text))
 
 
 def _find_separator(lines: list[str]) -> str:
