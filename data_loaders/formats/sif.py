@@ -15,6 +15,7 @@ from data_loaders.options import ReadOptions
 from data_loaders.plausibility import ends_in_total, scores_among
 from data_loaders.text.headers import is_number, is_numeric
 from data_loaders.text.tables import Table, as_id
+from ppialign.naming.column_names import names_pair
 from ppialign.naming.identifiers import examples
 from ppialign.network import Network
 
@@ -38,7 +39,8 @@ def recognise(table: Table) -> bool:
     if len(rows) > 2 and len(rows[0]) > 3 and len({*map(len, table.sample)}) == 1:  # columns, not lists of partners
         return False
     below = {cell for row in table.sample if row != rows[0] for cell in row}
-    if below.isdisjoint(rows[0]) and not _USUAL_TYPES.fullmatch(rows[0][1]):  # perhaps a header
+    may_be_header = below.isdisjoint(rows[0]) or (rows[0][1] not in below and names_pair(rows[0][:3:2]))
+    if may_be_header and not _USUAL_TYPES.fullmatch(rows[0][1]):
         return False
     # In an edge list with a third column, it is the second that shares its ids with the first.
     like_types = (

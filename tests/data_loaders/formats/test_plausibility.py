@@ -1,5 +1,7 @@
 """The rule for edge lists: a named column is believed, and a doubtful reading is asked about."""
 
+from itertools import pairwise
+
 import pandas as pd
 import pytest
 
@@ -83,6 +85,10 @@ def test_strings_api_without_a_header(write):
         (kite("{a},{b},Y2H", "ENZYME,SUBSTRATE,ASSAY"), "header or an interaction"),
         ("P1 P2 ; P04637 Q00987 ; Q00987 P38398 ; P38398 P04637", "header or an interaction"),
         ("g1 g2 ; b0784 b2192 ; b2192 b2895 ; b2895 b0784 ; b0784 b4393", "header or an interaction"),
+        (
+            "SRC effect DST ; " + " ; ".join(f"{a} grips {b}" for a, b in pairwise(["SRC", *GENE, "SRC"])),
+            "which columns",
+        ),
         ("SRC DST ; EGFR SRC ; SRC GRB2 ; GRB2 EGFR", "header or an interaction"),
         ("0,1 ; 1,7157 ; 7157,4193 ; 4193,672", "header or an interaction"),
         (kite("{a} {b} {w}", "Supplementary Table 3"), "header or an interaction"),
