@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import compress, groupby, islice
+from itertools import compress, groupby, islice, pairwise, repeat, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -118,9 +118,9 @@ class Columns:
         piece_cells = (self.table.head.count("\n") + 1) * (len(self.texts) + len(self.numbers))
         pieces, count = self.table.pieces(), min(BLOCK_CELLS // piece_cells + 1, BLOCK_PIECES)
         with ThreadPoolExecutor(WORKERS) as pool:
-            ahead = pool.map(self._parse, islice(pieces, count))
-            while parsed := list(ahead):
-                ahead = pool.map(self._parse, islice(pieces, count))
+            batches = (pool.map(self._parse, islice(pieces, size)) for size in repeat(count))
+            # Each batch is started before the one in front of it is collected.
+            for parsed in takewhile(bool, (list(batch) for batch, _ in pairwise(batches))):
                 for _, alike in groupby((one for one in parsed if len(one[1])), lambda one: one[0].schema):
                     yield self._join(*zip(*alike, strict=True))
         _MEMORY.release_unused()  # the workers' heaps would otherwise stay as large as they ever were
