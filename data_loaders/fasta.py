@@ -129,11 +129,12 @@ def read_fasta(path: FilePath) -> Proteome:
                 records[record] = tuple(aliases)
     if not records:
         raise InputError(f"{name}: no sequences; a FASTA file has a line >id above each protein's sequence")
-    ids, sequences = zip(*sorted(records), strict=True)
+    ordered = sorted(records)
+    ids, sequences = zip(*ordered, strict=True)
     letters = "".join(sequences)
     if len(letters) >= MIN_LETTERS_TO_JUDGE and sum(map(letters.count, "ACGTN")) > NUCLEOTIDE_SHARE * len(letters):
         raise InputError(f"{name}: nucleotide sequences, not proteins; give the protein FASTA file (.faa or .pep.fa)")
-    return Proteome(ids, sequences, name, dict(dropped), tuple(map(records.__getitem__, sorted(records))))
+    return Proteome(ids, sequences, name, dict(dropped), tuple(map(records.__getitem__, ordered)))
 
 
 def _checked_lines(file: TextIO) -> Iterator[str]:

@@ -167,9 +167,8 @@ class _Rows:
                 cells.append([unguard(cell) for cell in row])
                 check_size(table, 0, len(cells))
         header, top = table.header or [], table.header_cells or []
-        used = {
-            row[k] for row in cells for k in (protein_columns(header) if header else range(len(row))) if k < len(row)
-        }
+        named = protein_columns(header) if header else None
+        used = {row[k] for row in cells for k in named or range(len(row)) if k < len(row)}
         ids = list({*top, *used, *(part for cell in used for part in _parts(cell))})
         found = np.any([network.locate(ids) != UNKNOWN for network in networks], axis=0)
         known = {name for name, is_known in zip(ids, found.tolist(), strict=True) if is_known}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from string import digits
 
@@ -99,26 +100,28 @@ def is_heading(written: Row, position: int, names: Sequence[str], ends: NDArray[
         is_series = all(map(series.fullmatch, names)) and f"{own[0][:-1]}{2 if own[0] == '0' else 3}" in names
         # There are genes 1 and SRC, so one of the two may recur.
         return not is_series and any(_occur_once(k, row, ends) for k in row)
-    below = _others(names, {*ends[: position + 1].flat})
-    unlike = {name for name in own if name[0].isalpha() and not scores_among(written) and _is_unlike(name, below)}
+    words = [] if scores_among(written) else [name for name in own if name[0].isalpha()]
+    unlike = _unlike(words, _others(names, {*ends[: position + 1].flat})) if words else set()
     has_word = any(n.isalpha() and (role(n.lower()) == PROTEIN or (n in unlike and n[3:].islower())) for n in own)
     return (len(unlike) == 2) + has_word > has_number and _occur_once(row, row, ends)
 
 
 def ends_in_total(names: Sequence[str], ends: NDArray[np.int32]) -> bool:
     """Whether the last row joins a word and a number, as `Total 3` does, and the other ids are of one kind."""
-    own = [names[k] for k in ends[-1]]
+    if not _TOTAL.fullmatch(" ".join(names[k] for k in ends[-1])):
+        return False
     kinds = {*map(is_number, _others(names, {*ends[-1]}))}
     lone = [k for k in ends[-1] if kinds == {False} or not is_number(names[k])]  # the number may also be a gene's
-    return len(kinds) == 1 and bool(_TOTAL.fullmatch(" ".join(own))) and _occur_once(lone, ends[-1], ends)
+    return len(kinds) == 1 and _occur_once(lone, ends[-1], ends)
 
 
-def _is_unlike(name: str, ids: list[str]) -> bool:
-    """Whether few ids have the name's pattern, or the ids are a few prefixes with numbers and none has its prefix."""
+def _unlike(words: list[str], ids: list[str]) -> set[str]:
+    """The words whose pattern few ids have or, if the ids are a few prefixes with numbers, whose prefix none has."""
     prefixes = {id_.rstrip(digits) for id_ in ids}
     if len(prefixes) <= min(FEW_PREFIXES, len(ids) / 4):
-        return name.rstrip(digits) not in prefixes
-    return [*map(shape, ids)].count(shape(name)) < RARE_SHAPE * len(ids)
+        return {word for word in words if word.rstrip(digits) not in prefixes}
+    usual = Counter(map(shape, ids))
+    return {word for word in words if usual[shape(word)] < RARE_SHAPE * len(ids)}
 
 
 def _others(names: Sequence[str], left_out: Container[int]) -> list[str]:

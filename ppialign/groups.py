@@ -255,12 +255,14 @@ class Groups:
 
     def listed(self, readable: bool = True) -> dict[str, list[str]]:
         """For each network, the members of each group with commas between: their readable names, or their ids."""
-        cells: dict[str, list[list[str]]] = {name: [[] for _ in range(len(self))] for name in self.networks}
-        columns = self.table()
-        members = zip(self.group.tolist(), columns["network"], columns["protein"], columns["name"], strict=True)
-        for group, network, protein, name in members:
-            cells[network][group].append(name if readable and name else protein)
-        return {network: list(map(",".join, own)) for network, own in cells.items()}
+        listed = {}
+        for position, (species, network) in enumerate(self.networks.items()):
+            labels = network.labels if readable and network.labels else network.names
+            own, cells = self.network == position, [list[str]() for _ in range(len(self))]
+            for group, node in zip(self.group[own].tolist(), self.node[own].tolist(), strict=True):
+                cells[group].append(labels[node] or network.names[node])
+            listed[species] = list(map(",".join, cells))
+        return listed
 
     def to_frame(self) -> pd.DataFrame:
         """The table that `ppialign align-many` writes.

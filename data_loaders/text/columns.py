@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import compress, groupby, islice, pairwise, repeat, takewhile
+from itertools import compress, groupby, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -116,11 +116,15 @@ class Columns:
             limit = f"more than the limit of {MAX_WIDTH} columns; write one pair of ids a line"
             raise self.table.error(limit, self.table.first_line)
         piece_cells = (self.table.head.count("\n") + 1) * (len(self.texts) + len(self.numbers))
-        pieces, count = self.table.pieces(), min(BLOCK_CELLS // piece_cells + 1, BLOCK_PIECES)
+        size = min(BLOCK_CELLS // piece_cells + 1, BLOCK_PIECES)
+        pieces = self.table.pieces()
         with ThreadPoolExecutor(WORKERS) as pool:
-            batches = (pool.map(self._parse, islice(pieces, size)) for size in repeat(count))
-            # Each batch is started before the one in front of it is collected.
-            for parsed in takewhile(bool, (list(batch) for batch, _ in pairwise(batches))):
+            ahead = pool.map(self._parse, islice(pieces, size))
+            while True:
+                # The next batch is started before this one is collected, so that the workers never wait.
+                batch, ahead = ahead, pool.map(self._parse, islice(pieces, size))
+                if not (parsed := list(batch)):
+                    break
                 for _, alike in groupby((one for one in parsed if len(one[1])), lambda one: one[0].schema):
                     yield self._join(*zip(*alike, strict=True))
         _MEMORY.release_unused()  # the workers' heaps would otherwise stay as large as they ever were

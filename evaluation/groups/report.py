@@ -111,7 +111,7 @@ def _tables(
     confidence = []
     if groups.confidence is not None:  # rounded down, as in the report on pairs, so that only certainty reads 1.00
         confidence = [("Confidence", [f"{value:.2f}" for value in np.floor(groups.mean_confidence * 100 + 1e-9) / 100])]
-    ids = [groups.listed(readable=False)[name] for name, network in groups.networks.items() if network.labels]
+    ids = [cells for name, cells in groups.listed(readable=False).items() if groups.networks[name].labels]
     links, titles = tables.interaction_columns(groups, LISTED_ROWS), tables.titles(groups)
     lacking = {"Lacking in": "network", "Protein": "names1", "Partner": "names2", "Present in": "present_in"}
     lacking |= {"Its degree": "degree1", "Partner's degree": "degree2"}
