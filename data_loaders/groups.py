@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from data_loaders.ids.numbering import Numbering
 from data_loaders.text.files import FilePath
 from data_loaders.text.headers import is_number
 from data_loaders.text.tables import Table, open_table
@@ -57,8 +58,8 @@ def _from_members(table: Table, header: list[str], rows: list[list[str]], networ
         return [row[position] if position < len(row) else "" for row in rows]
 
     def numbered(name: str) -> tuple[tuple[str, ...], NDArray[np.intp]]:
-        numbers: dict[str, int] = {}
-        found = np.array([numbers.setdefault(cell, len(numbers)) for cell in column(name)], np.intp)
+        numbers = Numbering()
+        found = np.array([numbers[cell] for cell in column(name)], np.intp)
         return tuple(numbers), found
 
     (labels, group), (species, network) = numbered("group"), numbered("network")

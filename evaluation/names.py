@@ -27,6 +27,11 @@ def readable(network: Network, nodes: NDArray[np.intp]) -> NDArray[np.object_]:
     return np.array([own[node] or network.names[node] for node in nodes.tolist()], np.object_)
 
 
+def shortened(name: str, longest: int) -> str:
+    """A long name loses its start, because ids differ at their end."""
+    return name if len(name) <= longest else f"…{name[1 - longest :]}"
+
+
 def xml_safe(text: str) -> str:
     """Replace the characters that XML cannot hold in any form."""
     return _NOT_XML.sub("\ufffd", text)

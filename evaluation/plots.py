@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-from evaluation.names import readable, xml_safe
+from evaluation.names import readable, shortened, xml_safe
 from evaluation.pair_evidence import column
 from evaluation.predictions.module_names import name_modules
 from evaluation.predictions.modules import Module, find_modules
@@ -232,7 +232,7 @@ def plot_module(result: Evaluation, module: Module, ax: Axes | None = None, *, l
     ax.scatter(points[:, 0], points[:, 1], 70, fills, edgecolors=rims, linewidths=1, zorder=3)
     for network, nodes, colour, lift in zip(networks, dots.T, SPECIES, (4.2, -4.2), strict=True):
         for (x, y), name in zip(points[nodes >= 0], readable(network, nodes[nodes >= 0]), strict=True):
-            text = xml_safe(name if len(name) <= LONGEST_LABEL else f"…{name[1 - LONGEST_LABEL :]}")
+            text = xml_safe(shortened(name, LONGEST_LABEL))
             offset, side = ((9, lift), "left") if x > 0 else ((-9, lift), "right")
             label = ax.annotate(text, (x, y), offset, textcoords="offset points", ha=side, va="center", color=colour)
             label.set(fontsize=7.5, parse_math=False, in_layout=False)

@@ -22,6 +22,7 @@ from data_loaders.ids.numbering import Ids
 from data_loaders.ids.taxa import choose_taxa
 from data_loaders.options import ReadOptions
 from data_loaders.text.columns import Block, Columns, as_number
+from data_loaders.text.headers import cells
 from data_loaders.text.tables import Table
 from ppialign.naming.column_names import column_name
 from ppialign.naming.identifiers import examples, resolve, taxon_of
@@ -156,8 +157,7 @@ class _Scoring:
         self.kind = (
             "website export" if "node1" in header else "API table" if table.column("stringid_a") is not None else kind
         )
-        cells = [row[self.combined] for row in table.sample if len(row) > self.combined]
-        self.scale = 1000 if any(0 < as_number(cell) <= 1 for cell in cells) else 1
+        self.scale = 1000 if any(0 < as_number(cell) <= 1 for cell in cells(table.sample, self.combined)) else 1
         wanted = DEFAULT_CUTOFF if options.min_score is None else options.min_score
         if wanted == 1 and self.scale == 1:
             raise table.error("--min-score 1 may mean the top score or 1 of 1000; give 999, or 0 to keep every row")

@@ -13,6 +13,7 @@ from scipy.sparse.csgraph import reverse_cuthill_mckee
 from evaluation.groups import tables
 from evaluation.groups.modules import GroupModule, find_group_modules
 from evaluation.groups.scores import METRICS, GroupScores
+from evaluation.names import shortened
 from evaluation.plots import ring_points
 from evaluation.views.page import write_page
 from ppialign.groups import Groups
@@ -97,7 +98,7 @@ def _panels(groups: Groups, module: GroupModule, listed: dict[str, list[str]]) -
 
 def _label(members: str) -> str:
     first, *others = members.split(",")
-    name = first if len(first) <= LONGEST_LABEL else f"…{first[1 - LONGEST_LABEL :]}"
+    name = shortened(first, LONGEST_LABEL)
     return f"{name} +{len(others)}" if others else name
 
 

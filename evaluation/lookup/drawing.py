@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from evaluation.lookup.answers import Answer, Protein
-from evaluation.names import xml_safe
+from evaluation.names import shortened, xml_safe
 from evaluation.plots import ACCENT, INK, LONGEST_LABEL, MUTED, SPECIES, add_key, render, ring_points, styled_axes
 from ppialign.errors import InputError
 from ppialign.runtime.output import FilePath, open_output
@@ -130,7 +130,7 @@ def _by_interest(links: Links, centres: Sequence[Node]) -> list[Node]:
 def _label(ax: Axes, node: Node, x: float, y: float, is_centre: bool) -> None:
     for protein, colour, lift in zip(node, SPECIES, (4.4, -4.4), strict=True):
         if protein:
-            name = protein.name if len(protein.name) <= LONGEST_LABEL else f"…{protein.name[1 - LONGEST_LABEL :]}"
+            name = shortened(protein.name, LONGEST_LABEL)
             offset = ((13 if is_centre else 7) * (1 if x >= 0 else -1), lift * (1.3 if is_centre else 1) * all(node))
             label = ax.annotate(xml_safe(name), (x, y), offset, textcoords="offset points", color=colour, zorder=4)
             label.set(ha="left" if x >= 0 else "right", va="center", fontsize=7.5, parse_math=False, in_layout=False)

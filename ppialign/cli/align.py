@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 import click
-from click.core import ParameterSource
 from cloup import option_group
 
 from data_loaders.fetch.organisms import parse_source
+from data_loaders.options import flag
 from ppialign.cli import summary
 from ppialign.cli.evaluation_options import Assessment, describe_inputs, evaluation_options
 from ppialign.cli.hit_options import SCORE_OPTIONS, check_score_options, similarity_option
@@ -21,6 +21,7 @@ from ppialign.cli.options import (
     OUTPUT,
     Fraction,
     RecordedCommand,
+    is_given,
     json_option,
     output_option,
     quiet_option,
@@ -93,7 +94,7 @@ def command(
     """
     context, clock = click.get_current_context(), summary.Stopwatch()
     _check_options(context, messages)
-    if json_path == "-" and not _is_given(context, "output"):  # the summary was asked for in place of the table
+    if json_path == "-" and not is_given(context, "output"):  # the summary was asked for in place of the table
         output = os.devnull
     inputs = [*network_inputs(networks, reader), similarity, *(sequences or ()), anchors, *assessment.inputs]
     check_outputs([output, counterparts, json_path, *assessment.outputs], inputs, [assessment.figures])
@@ -157,10 +158,6 @@ def command(
     return result
 
 
-def _is_given(context: click.Context, name: str) -> bool:
-    return context.get_parameter_source(name) is not ParameterSource.DEFAULT
-
-
 def _uses_own_sequences(context: click.Context) -> bool:
     """Whether the networks are species that bring their proteomes, and nothing else is asked for."""
     options = context.params
@@ -174,13 +171,13 @@ def _check_options(context: click.Context, messages: Messages) -> None:
         raise click.UsageError("give --similarity or --sequences, not both")
     searches = sequences or _uses_own_sequences(context)
     for name in SEARCH_KEYWORDS:
-        if _is_given(context, name) and not searches:
-            raise click.UsageError(f"--{name.replace('_', '-')} controls the search, so it needs --sequences FA1 FA2")
+        if is_given(context, name) and not searches:
+            raise click.UsageError(f"{flag(name)} controls the search, so it needs --sequences FA1 FA2")
     check_score_options(context)
-    if _is_given(context, "sequence_weight") and weight > 0 and not (similarity or searches):
+    if is_given(context, "sequence_weight") and weight > 0 and not (similarity or searches):
         messages.warn("--sequence-weight has no effect without --similarity or --sequences")
     anneals = context.params["refine"] and context.params["preset"] != "paper" and weight < 1
-    if _is_given(context, "objective") and not anneals:
+    if is_given(context, "objective") and not anneals:
         messages.warn("--objective has no effect, because these options leave out the refinement")
 
 

@@ -8,17 +8,26 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import click
-from click.core import ParameterSource
 from cloup import option_group
 
 from data_loaders.fetch.organisms import parse_source
+from data_loaders.options import flag
 from ppialign.cli import summary
 from ppialign.cli.group_options import GroupAssessment, group_options
 from ppialign.cli.hit_options import SCORE_OPTIONS
 from ppialign.cli.many_inputs import SPECIES_OPTIONS, Inputs, ManyCommand
 from ppialign.cli.messages import Messages
 from ppialign.cli.method_options import EFFORT, SEQUENCE_WEIGHT, gathered_settings
-from ppialign.cli.options import INPUT, Fraction, json_option, output_option, quiet_option, seed_option, threads_option
+from ppialign.cli.options import (
+    INPUT,
+    Fraction,
+    is_given,
+    json_option,
+    output_option,
+    quiet_option,
+    seed_option,
+    threads_option,
+)
 from ppialign.cli.outputs import check_outputs, write_json
 from ppialign.cli.reader_options import Reader, reader_options
 from ppialign.cli.similarity import SEARCH_KEYWORDS, SEARCH_OPTIONS
@@ -106,11 +115,11 @@ def command(
     """
     context, clock = click.get_current_context(), summary.Stopwatch()
     inputs = Inputs.gather(
-        networks, species, reader, leave_out, sequences=sequences, annotations=assessment.annotations
+        networks, species, reader, leave_out, sequences=sequences, annotations=assessment.annotations or ()
     )
     check_count(len(inputs.rows))
     _check_options(context, inputs)
-    if json_path == "-" and context.get_parameter_source("output") is ParameterSource.DEFAULT:
+    if json_path == "-" and not is_given(context, "output"):
         output = os.devnull
     read = [*inputs.paths, *similarity, *(path for *_, path in pairs), *assessment.inputs]
     check_outputs([output, json_path, *assessment.outputs], read)
@@ -164,8 +173,8 @@ def _check_options(context: click.Context, inputs: Inputs) -> None:
         (("score_type", "similarity_columns"), tables, "describes a table of hits, so it needs --similarity"),
     ):
         for name in () if used else names:
-            if context.get_parameter_source(name) is not ParameterSource.DEFAULT:
-                raise click.UsageError(f"--{name.replace('_', '-')} {need}")
+            if is_given(context, name):
+                raise click.UsageError(f"{flag(name)} {need}")
 
 
 def _describe(groups: Groups, hits: dict[tuple[str, str], Any], messages: Messages) -> None:

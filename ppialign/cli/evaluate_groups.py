@@ -50,7 +50,7 @@ def command(
     A file has one group a line, or is the table of align-many. The table of scores has a row for each file. The report
     compares them all and shows the first in detail, as the other results do.
     """
-    inputs = Inputs.gather(networks, species, reader, leave_out, annotations=assessment.annotations)
+    inputs = Inputs.gather(networks, species, reader, leave_out, annotations=assessment.annotations or ())
     if len(inputs.rows) < 2:
         raise click.UsageError("groups need two networks or more")
     outputs = [output, json_path, *assessment.outputs]

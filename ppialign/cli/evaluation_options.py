@@ -21,13 +21,37 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Assessment:
-    """What the user asked to have scored and shown."""
+class Scoring:
+    """What pairs and groups alike are scored against."""
 
     truth: Sequence[str] = ()
     annotations: Sequence[str] | None = None
     ontology: str | None = None
     all_evidence: bool = False
+
+    @property
+    def requested(self) -> bool:
+        return any(vars(self).values())
+
+    def read(self, networks: Sequence[Network], annotations: Sequence[str]) -> tuple[Any, list[Any], Any]:
+        """The truth, the annotations in each of these files, and the ontology."""
+        import data_loaders
+
+        @functools.cache  # one gene2go file serves all networks
+        def terms(path: str) -> Any:
+            return data_loaders.read_annotations(path, all_evidence=self.all_evidence, networks=networks)
+
+        return (
+            data_loaders.read_truth(*self.truth) if self.truth else None,
+            list(map(terms, annotations)),
+            data_loaders.read_ontology(self.ontology) if self.ontology else None,
+        )
+
+
+@dataclass(frozen=True)
+class Assessment(Scoring):
+    """What the user asked to have scored and shown."""
+
     null: int | None = None
     report: str | None = None
     graphml: str | None = None
@@ -36,10 +60,6 @@ class Assessment:
     def __post_init__(self) -> None:
         if not self.annotations and (self.ontology or self.all_evidence):
             raise click.UsageError(f"{'--ontology' if self.ontology else '--all-evidence'} needs --annotations A B")
-
-    @property
-    def requested(self) -> bool:
-        return any(vars(self).values())
 
     @property
     def inputs(self) -> list[str]:
@@ -57,20 +77,16 @@ class Assessment:
 
         `given_hits` counts the rows of a similarity that is joined already.
         """
-        import data_loaders
         from evaluation import Scorer
 
-        @functools.cache  # one gene2go file serves both networks
-        def read(path: str) -> Any:
-            return data_loaders.read_annotations(path, all_evidence=self.all_evidence, networks=(network1, network2))
-
+        truth, annotations, ontology = self.read((network1, network2), self.annotations or ())
         scorer = Scorer(
             network1,
             network2,
-            truth=data_loaders.read_truth(*self.truth) if self.truth else None,
+            truth=truth,
             similarity=similarity,
-            annotations=list(map(read, self.annotations)) if self.annotations else None,
-            ontology=data_loaders.read_ontology(self.ontology) if self.ontology else None,
+            annotations=annotations or None,
+            ontology=ontology,
             seed=seed,
         )
         scorer.given_hits = scorer.given_hits or given_hits

@@ -15,6 +15,7 @@ from data_loaders.fetch.organisms import parse_source
 from ppialign.cli.messages import current_messages
 from ppialign.cli.options import INPUT, RecordedCommand
 from ppialign.cli.outputs import FURTHER_INPUTS
+from ppialign.cli.similarity import SEARCH_KEYWORDS
 from ppialign.cli.species import own_hits
 from ppialign.errors import InputError
 
@@ -185,7 +186,7 @@ def read_hits(
         return own_hits(networks)
     if not (used := run.summary.get("similarity")):
         return None
-    search = {name: used.get(name, False) for name in ("engine", "max_hits", "evalue", "second_search")}
+    search = {name: used.get(name, False) for name in SEARCH_KEYWORDS}
     if not run.options.get("sequences"):
         return own_hits(networks, **search)
     from data_loaders.search.cache import cached_search

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from cloup import option_group
 
-from ppialign.cli.evaluation_options import TERM_OPTIONS, TRUTH, gathered
+from ppialign.cli.evaluation_options import TERM_OPTIONS, TRUTH, Scoring, gathered
 from ppialign.cli.many_inputs import Inputs
 from ppialign.cli.options import INPUT, OUTPUT
 
@@ -21,22 +20,14 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class GroupAssessment:
+class GroupAssessment(Scoring):
     """What the user asked to have scored and shown."""
 
-    truth: Sequence[str] = ()
-    annotations: Sequence[str] = ()
-    ontology: str | None = None
-    all_evidence: bool = False
     interactions: str | None = None
     modules: str | None = None
     missing: str | None = None
     report: str | None = None
     graphml: str | None = None
-
-    @property
-    def requested(self) -> bool:
-        return any(vars(self).values())
 
     @property
     def inputs(self) -> list[str | None]:
@@ -48,22 +39,14 @@ class GroupAssessment:
 
     def scorer(self, networks: Mapping[str, Network], inputs: Inputs) -> GroupScorer:
         """Read the truth and the annotations and join them to the networks, so that a mistake shows before the work."""
-        import data_loaders
         from evaluation import GroupScorer
-
-        @functools.cache  # one gene2go file serves all networks
-        def read(path: str) -> Any:
-            return data_loaders.read_annotations(path, all_evidence=self.all_evidence, networks=[*networks.values()])
 
         paths = {name: row.annotations for name, row in zip(networks, inputs.rows, strict=True) if row.annotations}
         if len(paths) < 2 and (self.ontology or self.all_evidence):
             raise click.UsageError(f"{'--ontology' if self.ontology else '--all-evidence'} needs --annotations")
-        return GroupScorer(
-            networks,
-            truth=data_loaders.read_truth(*self.truth) if self.truth else None,
-            annotations={name: read(path) for name, path in paths.items()} if len(paths) > 1 else None,
-            ontology=data_loaders.read_ontology(self.ontology) if self.ontology else None,
-        )
+        truth, terms, ontology = self.read([*networks.values()], [*paths.values()] if len(paths) > 1 else ())
+        annotations = dict(zip(paths, terms, strict=True)) if terms else None
+        return GroupScorer(networks, truth=truth, annotations=annotations, ontology=ontology)
 
     def write(self, results: Sequence[GroupScores], seed: int) -> None:
         """The report compares all results. It shows the first in detail, as the other files do."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from data_loaders.options import flag
 from ppialign.cli.options import INPUT
 from ppialign.score_types import SCORE_TYPES
 
@@ -25,4 +26,4 @@ SCORE_OPTIONS = (
 def check_score_options(context: click.Context) -> None:
     for name in "score_type", "similarity_columns":
         if context.params[name] and not context.params["similarity"]:
-            raise click.UsageError(f"--{name.replace('_', '-')} describes a table of hits, so it needs --similarity")
+            raise click.UsageError(f"{flag(name)} describes a table of hits, so it needs --similarity")

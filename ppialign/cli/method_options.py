@@ -10,6 +10,7 @@ from typing import Any
 import click
 from cloup import option_group
 
+from data_loaders.options import flag
 from ppialign.cli.options import Fraction
 from ppialign.errors import InputError
 from ppialign.settings import CHOICES, DEFAULTS, Settings
@@ -17,7 +18,7 @@ from ppialign.settings import CHOICES, DEFAULTS, Settings
 
 def _choice(name: str, help: str) -> Any:
     kind, default = click.Choice(CHOICES[name], case_sensitive=False), getattr(DEFAULTS, name)
-    return click.option(f"--{name.replace('_', '-')}", type=kind, default=default, show_default=True, help=help)
+    return click.option(flag(name), type=kind, default=default, show_default=True, help=help)
 
 
 SEQUENCE_WEIGHT = click.option(

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 import cloup
+from click.core import ParameterSource
 
 from data_loaders.fetch.organisms import parse_source
 from ppialign.cli.messages import Messages
@@ -64,6 +65,10 @@ threads_option = click.option(
 quiet_option = click.option(
     "-q", "--quiet", "messages", is_flag=True, callback=_open_messages, help="Print only warnings and errors."
 )
+
+
+def is_given(context: click.Context, name: str) -> bool:
+    return context.get_parameter_source(name) is not ParameterSource.DEFAULT
 
 
 class RecordedCommand(cloup.Command):
