@@ -1,3 +1,4 @@
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -58,3 +59,12 @@ def hostile():
     network = Network.from_edges((a, b) for a in names for b in names)
     nodes = np.arange(len(names))
     return Matching(network, network, nodes, nodes, np.linspace(1, 0.5, len(names)))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    sync_api = pytest.importorskip("playwright.sync_api")
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not installed")
+    with sync_api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)

@@ -1,5 +1,4 @@
 import math
-import shutil
 
 import networkx as nx
 import pytest
@@ -94,27 +93,23 @@ def test_copied_evidence_is_no_witness(read):
     assert find_group_modules(groups) == []
 
 
-def test_the_report_in_a_browser(read, tmp_path):
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs Chromium")
+def test_the_report_in_a_browser(browser, read, tmp_path):
     name = "</script><img src=x onerror=alert(1)>"
     groups = read(networks={name if s == "c" else s: network for s, network in NETWORKS.items()})
     write_group_report(evaluate_groups(groups), tmp_path / "report.html")
     write_group_graphml(groups, tmp_path / "groups.graphml")
     assert nx.read_graphml(tmp_path / "groups.graphml").nodes["n0"][f"proteins_{name}"] == "c1"
-    with playwright.sync_playwright() as driver:
-        page, errors = driver.chromium.launch(executable_path=chromium).new_page(), []
-        page.on("pageerror", errors.append)
-        page.goto((tmp_path / "report.html").as_uri())
-        page.fill("#groups input", "C5")
-        assert page.locator("#groups tbody td").all_inner_texts() == ["G3", "a3", "b3", "c3, c5", "M1"]
-        page.fill("#groups input", "a1, c5 nothing")
-        assert page.locator("#groups tbody td:first-child").all_inner_texts() == ["G1", "G3"]
-        assert page.locator("#groups output").inner_text() == "1 to 2 of 2. Not found: nothing"
-        assert page.locator("#missing tbody tr").count() == 2
-        assert page.locator(".panels b").all_inner_texts() == ["a", "b", name]
-        assert (errors, page.locator("img").count()) == ([], 0)
+    page, errors = browser.new_page(), []
+    page.on("pageerror", errors.append)
+    page.goto((tmp_path / "report.html").as_uri())
+    page.fill("#groups input", "C5")
+    assert page.locator("#groups tbody td").all_inner_texts() == ["G3", "a3", "b3", "c3, c5", "M1"]
+    page.fill("#groups input", "a1, c5 nothing")
+    assert page.locator("#groups tbody td:first-child").all_inner_texts() == ["G1", "G3"]
+    assert page.locator("#groups output").inner_text() == "1 to 2 of 2. Not found: nothing"
+    assert page.locator("#missing tbody tr").count() == 2
+    assert page.locator(".panels b").all_inner_texts() == ["a", "b", name]
+    assert (errors, page.locator("img").count()) == ([], 0)
 
 
 def test_the_column_of_another_species_is_passed_over(read):

@@ -1,7 +1,6 @@
 """The report as a reader uses it, in Chromium."""
 
 import csv
-import shutil
 from dataclasses import replace
 from itertools import combinations
 from xml.etree import ElementTree
@@ -16,16 +15,7 @@ from ppialign.network import Origin
 from ppialign.one_to_one import as_matching
 from ppialign.tables import unguard
 
-sync_api = pytest.importorskip("playwright.sync_api")
-expect = sync_api.expect
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not installed")
-    with sync_api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+expect = pytest.importorskip("playwright.sync_api").expect
 
 
 @pytest.fixture
