@@ -17,10 +17,10 @@ from operator import itemgetter
 from data_loaders.text.files import FilePath
 from data_loaders.text.headers import MAX_TITLE_ROWS, Row
 from data_loaders.text.tables import Table, as_id, open_table, split
-from ppialign.annotations import Annotations, standard_term
+from ppialign.model.annotations import Annotations, standard_term
+from ppialign.model.network import Network
 from ppialign.naming.column_names import column_name
 from ppialign.naming.identifiers import examples
-from ppialign.network import Network
 
 # An alignment is built from sequence and interactions, so terms inferred from them would flatter it.
 INFERRED = dict.fromkeys(

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from data_loaders.ids.numbering import Numbering, check_size
 from data_loaders.text.tables import Table
-from ppialign.network import Network, Origin
+from ppialign.model.network import Network, Origin
 
 
 def build_network(

@@ -20,8 +20,8 @@ from data_loaders.methods import broader_methods
 from data_loaders.options import ReadOptions
 from data_loaders.text.columns import Columns
 from data_loaders.text.tables import Table
+from ppialign.model.network import Network
 from ppialign.naming.identifiers import MAX_ID, examples, resolve, whole_number, without_isoform
-from ppialign.network import Network
 
 Texts = tuple[str, ...]
 FILTERS = {"taxon", "id_type", "interaction_type", "methods", "exclude_methods", "min_publications"}

@@ -25,7 +25,7 @@ from ppialign.errors import InputError
 from ppialign.naming.identifiers import UNKNOWN
 
 if TYPE_CHECKING:
-    from ppialign.network import Network
+    from ppialign.model.network import Network
 
 MAX_LENGTH = 100_000  # residues; the longest known proteins have under half as many
 MAX_RESIDUES = 200_000_000  # in one file; the human proteome has 11 million, or 60 with every isoform

@@ -14,8 +14,8 @@ import numpy as np
 from data_loaders.building import Edges, build_network
 from data_loaders.options import ReadOptions
 from data_loaders.text.tables import Table
+from ppialign.model.network import Network
 from ppialign.naming.identifiers import examples, resolve, whole_number
-from ppialign.network import Network
 
 _NAME_KEYS = "name", "shared name", "label"
 WEIGHT_KEYS = "weight", "combined_score", "score", "stringdb::score", "confidence", "value"

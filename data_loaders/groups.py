@@ -19,11 +19,11 @@ from data_loaders.text.files import FilePath
 from data_loaders.text.headers import is_number
 from data_loaders.text.tables import Table, open_table
 from data_loaders.truth import truth_table
-from ppialign.groups import Groups
-from ppialign.many.membership import Members, as_groups
 from ppialign.many.species import named_networks
+from ppialign.model.groups import Groups
+from ppialign.model.membership import Members, as_groups
+from ppialign.model.truth import TruthTable
 from ppialign.tables import unguard
-from ppialign.truth import TruthTable
 
 
 def read_groups(path: FilePath, networks: Mapping[Any, Any] | Sequence[Any]) -> Groups:

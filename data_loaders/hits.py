@@ -20,10 +20,10 @@ from data_loaders.text.files import FilePath
 from data_loaders.text.headers import is_number
 from data_loaders.text.tables import Table, open_table
 from ppialign.errors import InputError
+from ppialign.model.score_types import SCORE_TYPES, score_type_of
+from ppialign.model.similarity import LARGEST_EVALUE, TINY_EVALUE, Similarity, are_evalues
 from ppialign.naming.column_names import LOWER_IS_BETTER, column_name, protein_columns, role, score_columns
 from ppialign.naming.identifiers import examples
-from ppialign.score_types import SCORE_TYPES, score_type_of
-from ppialign.similarity import LARGEST_EVALUE, TINY_EVALUE, Similarity, are_evalues
 
 STANDARD = "qseqid sseqid pident length mismatch gapopen qstart qend sstart send evalue bitscore"
 BLAST_WIDTH = 12

@@ -25,7 +25,7 @@ from data_loaders.options import CHOICES, ReadOptions, flag
 from data_loaders.text.files import FilePath, open_text
 from data_loaders.text.tables import Table
 from ppialign.errors import InputError
-from ppialign.network import Network
+from ppialign.model.network import Network
 
 _COMMENTS = "#", "% "  # the second as in KONECT's and Network Repository's edge lists
 _FOR_EVERY_FORMAT = {"format", "member", "id_map", "info"}

@@ -13,8 +13,8 @@ import io
 from collections.abc import Iterable
 
 from data_loaders.text.files import FilePath, open_text
-from ppialign.annotations import GO_ROOTS, Ontology
 from ppialign.errors import InputError
+from ppialign.model.annotations import GO_ROOTS, Ontology
 from ppialign.naming.identifiers import examples
 
 _TAGS = "id:", "name:", "alt_id:", "is_a:", "relationship: part_of ", "is_obsolete:", "replaced_by:"

@@ -22,14 +22,14 @@ from data_loaders.text.files import FilePath
 from data_loaders.text.headers import Row, is_number, is_numeric, like_ids
 from data_loaders.text.tables import Table, open_table
 from data_loaders.truth import species_header, truth_table
-from ppialign.counterparts import Counterparts, as_counterparts
 from ppialign.errors import InputError
+from ppialign.model.counterparts import Counterparts, as_counterparts
+from ppialign.model.network import Network
+from ppialign.model.one_to_one import ONE_TO_ONE, Matching, as_matching
+from ppialign.model.truth import Truth
 from ppialign.naming.column_names import protein_columns, score_columns
 from ppialign.naming.identifiers import UNKNOWN, examples
-from ppialign.network import Network
-from ppialign.one_to_one import ONE_TO_ONE, Matching, as_matching
 from ppialign.tables import unguard
-from ppialign.truth import Truth
 
 MAX_PAIRS = 5_000_000  # that groups expand to; all paralogs of two vertebrates make under a million
 LEAST_TOP_PERCENT = 50  # scores that never pass this are on some other scale

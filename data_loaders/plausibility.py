@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from data_loaders.text.headers import Row, cells, is_number, shape
+from ppialign.model.similarity import UNLIKELY_SCORE, are_evalues
 from ppialign.naming.column_names import PROTEIN, names_pair, role
-from ppialign.similarity import UNLIKELY_SCORE, are_evalues
 
 RARE_SHAPE = 0.05  # of the ids; a header's words may by chance have the pattern of a few gene symbols
 SHAPES_SEEN = 2000  # ids, which is enough to know their usual patterns

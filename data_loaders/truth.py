@@ -1,4 +1,4 @@
-"""Known counterparts. Every layout is rows of ids; `ppialign.truth` finds out which are of which network.
+"""Known counterparts. Every layout is rows of ids; `ppialign.model.truth` finds out which are of which network.
 
 a   x                         pairs; a protein may be in several
 a   b   x   y                 one group a line, with or without a label (Orthogroups.txt)
@@ -13,9 +13,9 @@ from dataclasses import replace
 from data_loaders.text.files import FilePath
 from data_loaders.text.headers import MAX_TITLE_ROWS, Row
 from data_loaders.text.tables import Table, open_table
+from ppialign.model.truth import Truth, TruthTable
 from ppialign.naming.column_names import column_name, protein_columns, score_columns
 from ppialign.tables import unguard
-from ppialign.truth import Truth, TruthTable
 
 _FIRST_LABELS = (["orthogroup"], ["hog"], ["species", "genes", "alg_conn"])
 _LABELS = {"orthogroup", "hog", "og", "gene_tree_parent_clade", "species", "genes", "alg_conn"}

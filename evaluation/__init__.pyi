@@ -6,11 +6,11 @@ from .groups.scores import GroupScores as GroupScores
 from .groups.scores import evaluate_groups as evaluate_groups
 from .lookup.answers import look_up as look_up
 from .lookup.drawing import plot_neighbourhood as plot_neighbourhood
+from .modules import conserved_modules as conserved_modules
+from .modules import find_modules as find_modules
 from .plots import write_figures as write_figures
-from .predictions.module_table import conserved_modules as conserved_modules
-from .predictions.modules import find_modules as find_modules
-from .predictions.transfer import predict_interactions as predict_interactions
-from .predictions.transfer import predict_terms as predict_terms
+from .predictions import predict_interactions as predict_interactions
+from .predictions import predict_terms as predict_terms
 from .scores.differences import differing_pairs as differing_pairs
 from .scores.result import Evaluation as Evaluation
 from .scores.rewiring import rewire as rewire

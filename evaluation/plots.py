@@ -22,14 +22,14 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-from evaluation.names import readable, shortened, xml_safe
-from evaluation.pair_evidence import column
-from evaluation.predictions.module_names import name_modules
-from evaluation.predictions.modules import Module, find_modules
 from evaluation.scores.metrics import METRICS, show
 from evaluation.scores.result import Evaluation, as_results, compared
 from ppialign.errors import InputError
 from ppialign.evidence.levels import SURE
+from ppialign.inference.module_names import name_modules
+from ppialign.inference.modules import Module, find_modules
+from ppialign.model.pair_evidence import column
+from ppialign.naming.readable import readable, shortened, xml_safe
 from ppialign.naming.species_names import species_names
 from ppialign.runtime.output import FilePath, open_output
 

@@ -1,8 +1,8 @@
-"""Align the protein-protein interaction networks of two species."""
+"""Align the protein-protein interaction networks of two or more species."""
 
 import lazy_loader
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # __init__.pyi lists the public names. Each is imported on first use, so that
 # `ppialign --help` does not wait for NumPy and Numba.

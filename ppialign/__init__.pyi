@@ -1,17 +1,17 @@
 from .aligner import align as align
 from .aligner import find_counterparts as find_counterparts
-from .alignment import Alignment as Alignment
 from .attributed_graphs import GraphMatch as GraphMatch
 from .attributed_graphs import match_graphs as match_graphs
-from .counterparts import Counterparts as Counterparts
 from .errors import InputError as InputError
-from .groups import Groups as Groups
-from .groups import write_groups as write_groups
 from .many.aligner import align_many as align_many
-from .network import Network as Network
-from .one_to_one import Matching as Matching
+from .model.alignment import Alignment as Alignment
+from .model.counterparts import Counterparts as Counterparts
+from .model.groups import Groups as Groups
+from .model.groups import write_groups as write_groups
+from .model.network import Network as Network
+from .model.one_to_one import Matching as Matching
+from .model.similarity import Similarity as Similarity
 from .settings import Settings as Settings
-from .similarity import Similarity as Similarity
 from .tables import write_alignment as write_alignment
 from .tables import write_counterparts as write_counterparts
 

@@ -8,26 +8,26 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ppialign.alignment import Alignment
-from ppialign.conversion.edge_kernels import with_edge_kernels
-from ppialign.conversion.results import describe_alignment, describe_counterparts
-from ppialign.conversion.solver_order import Side, SolverOrder
-from ppialign.counterparts import Counterparts
 from ppialign.evidence.affinities import node_affinities
 from ppialign.evidence.candidates import Candidates
 from ppialign.evidence.confidence import pair_confidence
 from ppialign.evidence.placement import Graphs, reliance_on_sequence
 from ppialign.evidence.symmetry import shared_among_equals
-from ppialign.hits import NO_HITS, Hits, join_hits
-from ppialign.kergm.problem import Problem, as_matrix
-from ppialign.network import as_network
-from ppialign.one_to_one import as_matching
+from ppialign.model.alignment import Alignment
+from ppialign.model.counterparts import Counterparts
+from ppialign.model.hits import NO_HITS, Hits, join_hits
+from ppialign.model.network import as_network
+from ppialign.model.one_to_one import as_matching
 from ppialign.runtime.progress import Progress, silent
 from ppialign.runtime.threads import Workers, workers
 from ppialign.settings import DEFAULTS, Settings
-from ppialign.strategies.choice import solve
-from ppialign.strategies.relax_and_round import with_anchors
-from ppialign.strategies.run import Run, Task
+from ppialign.solver.conversion.edge_kernels import with_edge_kernels
+from ppialign.solver.conversion.results import describe_alignment, describe_counterparts
+from ppialign.solver.conversion.solver_order import Side, SolverOrder
+from ppialign.solver.kergm.problem import Problem, as_matrix
+from ppialign.solver.strategies.choice import solve
+from ppialign.solver.strategies.relax_and_round import with_anchors
+from ppialign.solver.strategies.run import Run, Task
 
 
 def align(

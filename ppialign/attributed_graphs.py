@@ -11,19 +11,19 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from ppialign.conversion.graph_arrays import AttributedGraph, as_numbers, as_pair, check_widths
 from ppialign.errors import InputError
-from ppialign.kergm.kernels import CONSTANT, Attributes, EdgeKernel, gaussian, magnitude, typical_distance
-from ppialign.kergm.problem import Floats, Problem
 from ppialign.runtime.blas import one_blas_thread
 from ppialign.runtime.memory import require_memory
 from ppialign.runtime.progress import Progress, silent
 from ppialign.runtime.threads import workers
 from ppialign.settings import DEFAULTS, Settings, check_choice
-from ppialign.strategies.as_published import WEIGHT_KERNEL
-from ppialign.strategies.by_attributes import gaussian_kernels
-from ppialign.strategies.choice import solve
-from ppialign.strategies.run import Run, StageReport, Task
+from ppialign.solver.conversion.graph_arrays import AttributedGraph, as_numbers, as_pair, check_widths
+from ppialign.solver.kergm.kernels import CONSTANT, Attributes, EdgeKernel, gaussian, magnitude, typical_distance
+from ppialign.solver.kergm.problem import Floats, Problem
+from ppialign.solver.strategies.as_published import WEIGHT_KERNEL
+from ppialign.solver.strategies.by_attributes import gaussian_kernels
+from ppialign.solver.strategies.choice import solve
+from ppialign.solver.strategies.run import Run, StageReport, Task
 
 SETTINGS = "preset", "effort", "refine", "seed", "threads"
 KERNELS = "auto", "constant", "linear", "gaussian"

@@ -16,8 +16,8 @@ from typing import IO, TYPE_CHECKING
 from ppialign.runtime.output import FilePath, open_output
 
 if TYPE_CHECKING:
-    from ppialign.counterparts import Counterparts
-    from ppialign.one_to_one import Matching
+    from ppialign.model.counterparts import Counterparts
+    from ppialign.model.one_to_one import Matching
 
 __all__ = ["alignment_columns", "unguard", "write_alignment", "write_counterparts", "write_table"]
 

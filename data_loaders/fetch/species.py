@@ -14,9 +14,9 @@ from data_loaders.ids.aliases import apply_id_map
 from data_loaders.ids.id_maps import read_id_map
 from data_loaders.search.cache import cached_search
 from ppialign.errors import InputError
-from ppialign.network import Network
+from ppialign.model.network import Network
+from ppialign.model.similarity import Similarity
 from ppialign.runtime.progress import Progress, silent
-from ppialign.similarity import Similarity
 
 
 def species_similarity(

@@ -7,8 +7,8 @@ import re
 from data_loaders.experiments import FILTERS, Assay, Layout, Protein, Texts, listed_ids, read_experiments
 from data_loaders.options import ReadOptions
 from data_loaders.text.tables import Table
+from ppialign.model.network import Network
 from ppialign.naming.identifiers import examples, whole_number
-from ppialign.network import Network
 
 OPTIONS = FILTERS | {"throughput", "rna_assays"}
 TAB2_WIDTH, TAB3_WIDTH = 24, 37

@@ -11,7 +11,7 @@ from __future__ import annotations
 from data_loaders.experiments import Assay, Layout, listed_ids, read_experiments
 from data_loaders.options import ReadOptions
 from data_loaders.text.tables import Table
-from ppialign.network import Network
+from ppialign.model.network import Network
 
 OPTIONS = {"min_score", "taxon", "id_type", "isoforms"}
 HUMAN = "9606"

@@ -18,8 +18,8 @@ from typing import Any
 from data_loaders.graphs import WEIGHT_KEYS, Graph
 from data_loaders.options import ReadOptions
 from data_loaders.text.tables import Table
+from ppialign.model.network import Network
 from ppialign.naming.identifiers import resolve
-from ppialign.network import Network
 
 OPTIONS = {"min_score"}
 

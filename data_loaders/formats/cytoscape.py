@@ -18,9 +18,9 @@ from data_loaders.options import ReadOptions
 from data_loaders.text.columns import Cells, Columns
 from data_loaders.text.headers import is_numeric
 from data_loaders.text.tables import Table
+from ppialign.model.network import Network
 from ppialign.naming.column_names import column_name, score_columns
 from ppialign.naming.identifiers import MAX_ID
-from ppialign.network import Network
 
 OPTIONS = {"min_score"}
 

@@ -22,6 +22,7 @@ from data_loaders.text.columns import Columns
 from data_loaders.text.headers import is_numeric
 from data_loaders.text.tables import Table, as_id
 from ppialign.errors import InputError
+from ppialign.model.network import Network
 from ppialign.naming.column_names import (
     LOWER_IS_BETTER,
     MAX_WIDTH,
@@ -34,7 +35,6 @@ from ppialign.naming.column_names import (
     weight_column,
 )
 from ppialign.naming.identifiers import examples
-from ppialign.network import Network
 
 OPTIONS = {"header", "columns", "min_score"}
 ORDER = 2

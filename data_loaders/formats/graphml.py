@@ -15,7 +15,7 @@ from xml.parsers import expat
 from data_loaders.graphs import Graph
 from data_loaders.options import ReadOptions
 from data_loaders.text.tables import Table
-from ppialign.network import Network
+from ppialign.model.network import Network
 
 OPTIONS = {"min_score"}
 MAX_DEPTH = 100  # drawings nest a dozen elements

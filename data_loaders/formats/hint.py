@@ -13,7 +13,7 @@ import re
 from data_loaders.experiments import Layout, listed_ids, read_experiments
 from data_loaders.options import ReadOptions
 from data_loaders.text.tables import Table
-from ppialign.network import Network
+from ppialign.model.network import Network
 
 OPTIONS = {"id_type", "isoforms", "min_publications"}
 

@@ -11,7 +11,7 @@ from data_loaders.experiments import Assay, Layout, listed_ids, read_experiments
 from data_loaders.options import ReadOptions
 from data_loaders.text.headers import is_number
 from data_loaders.text.tables import Table
-from ppialign.network import Network
+from ppialign.model.network import Network
 
 OPTIONS = {"min_score", "taxon", "min_publications"}
 HUMAN = "9606"

@@ -19,8 +19,8 @@ from collections.abc import Iterator
 from data_loaders.graphs import Graph
 from data_loaders.options import ReadOptions
 from data_loaders.text.tables import Table
+from ppialign.model.network import Network
 from ppialign.naming.identifiers import examples
-from ppialign.network import Network
 
 OPTIONS = {"min_score"}
 

@@ -9,8 +9,8 @@ from __future__ import annotations
 from data_loaders.experiments import Assay, Layout, Texts, listed_ids, read_experiments
 from data_loaders.options import ReadOptions
 from data_loaders.text.tables import Table
+from ppialign.model.network import Network
 from ppialign.naming.identifiers import whole_number
-from ppialign.network import Network
 
 OPTIONS = {"min_score", "taxon", "id_type", "isoforms", "min_publications"}
 

@@ -15,9 +15,9 @@ from data_loaders.options import ReadOptions
 from data_loaders.plausibility import ends_in_total, scores_among
 from data_loaders.text.headers import is_number, is_numeric
 from data_loaders.text.tables import Table, as_id
+from ppialign.model.network import Network
 from ppialign.naming.column_names import names_pair
 from ppialign.naming.identifiers import examples
-from ppialign.network import Network
 
 OPTIONS: set[str] = set()
 ORDER = 1

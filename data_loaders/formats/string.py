@@ -24,9 +24,9 @@ from data_loaders.options import ReadOptions
 from data_loaders.text.columns import Block, Columns, as_number
 from data_loaders.text.headers import cells
 from data_loaders.text.tables import Table
+from ppialign.model.network import Network
 from ppialign.naming.column_names import column_name
 from ppialign.naming.identifiers import examples, resolve, taxon_of
-from ppialign.network import Network
 
 OPTIONS = {"min_score", "channels", "exclude_channels", "transferred", "taxon", "partial"}
 DEFAULT_CUTOFF = 400  # STRING's "medium confidence"

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from data_loaders.ids.id_maps import NO_RANK, Claims, IdMap, Packed
+from ppialign.model.network import Network
 from ppialign.naming.aliases import Aliases, as_aliases, hashes_of
 from ppialign.naming.identifiers import AMBIGUOUS, UNKNOWN, examples, resolve
-from ppialign.network import Network
 
 SAME_SPECIES = 0.3  # the share of proteins that a table must reach by their aliases; species share a tenth by chance
 

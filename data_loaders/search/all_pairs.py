@@ -8,8 +8,8 @@ from typing import Any
 
 from data_loaders.fasta import Proteome
 from data_loaders.search.proteomes import search_similarity
+from ppialign.model.similarity import Similarity
 from ppialign.runtime.progress import Progress, silent
-from ppialign.similarity import Similarity
 
 
 def search_all_pairs(

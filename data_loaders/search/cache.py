@@ -16,8 +16,8 @@ from data_loaders.search.table import write_similarity
 from data_loaders.text.files import checksums
 from ppialign import __version__
 from ppialign.errors import InputError
+from ppialign.model.similarity import Similarity
 from ppialign.runtime.progress import Progress, silent
-from ppialign.similarity import Similarity
 
 _DEFAULTS = {"engine": ENGINES[0], "max_hits": MAX_HITS, "evalue": EVALUE, "second_search": True}
 

@@ -16,11 +16,11 @@ from data_loaders.search.leftovers import search_leftovers
 from data_loaders.search.ranking import best_of_each
 from data_loaders.search.settings import ENGINES, EVALUE, MAX_HITS
 from ppialign.errors import InputError
+from ppialign.model.network import Network, as_network
+from ppialign.model.similarity import Similarity
 from ppialign.naming.identifiers import UNKNOWN, examples
 from ppialign.naming.species_order import is_swapped
-from ppialign.network import Network, as_network
 from ppialign.runtime.progress import Progress, silent
-from ppialign.similarity import Similarity
 
 
 def search_similarity(

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import IO
 
+from ppialign.model.similarity import Similarity
 from ppialign.runtime.output import FilePath
-from ppialign.similarity import Similarity
 from ppialign.tables import write_table
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from evaluation.groups.tables import titles
 from evaluation.views.graphml import graphml_data, open_graphml
-from ppialign.groups import Groups
+from ppialign.model.groups import Groups
 from ppialign.runtime.output import FilePath
 
 _EDGE_COLUMNS = {"species_with": "int", "present_in": "string"}

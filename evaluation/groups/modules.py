@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from evaluation.groups.scores import GroupFunctions
-from evaluation.predictions.module_names import TELLING_SHARE, Phrases
-from evaluation.predictions.modules import MIN_PROTEINS, cluster_graph
-from evaluation.predictions.neighbourhoods import affinities
-from ppialign.groups import Groups
+from ppialign.inference.module_names import TELLING_SHARE, Phrases
+from ppialign.inference.modules import MIN_PROTEINS, cluster_graph
+from ppialign.inference.neighbourhoods import affinities
+from ppialign.model.groups import Groups
 
 
 @dataclass(frozen=True, eq=False)

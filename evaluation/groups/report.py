@@ -13,10 +13,10 @@ from scipy.sparse.csgraph import reverse_cuthill_mckee
 from evaluation.groups import tables
 from evaluation.groups.modules import GroupModule, find_group_modules
 from evaluation.groups.scores import METRICS, GroupScores
-from evaluation.names import shortened
 from evaluation.plots import ring_points
 from evaluation.views.page import write_page
-from ppialign.groups import Groups
+from ppialign.model.groups import Groups
+from ppialign.naming.readable import shortened
 from ppialign.runtime.output import FilePath
 
 DRAWN_MODULES = 4  # of those that all species have, and as many of the others

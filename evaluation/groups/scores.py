@@ -10,16 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from evaluation.arrays import Scores, membership, ratio, row_sizes
-from evaluation.scores.function import SPECIFIC_TERM, Functions, join_annotations
 from evaluation.scores.metrics import Metric, show
-from ppialign.annotations import Ontology
 from ppialign.errors import InputError
-from ppialign.groups import Groups
-from ppialign.many.membership import Members
 from ppialign.many.species import named_networks
-from ppialign.network import Network
-from ppialign.truth import as_truth
+from ppialign.model.annotations import Ontology
+from ppialign.model.arrays import Scores, membership, ratio, row_sizes
+from ppialign.model.functions import SPECIFIC_TERM, Functions, join_annotations
+from ppialign.model.groups import Groups
+from ppialign.model.membership import Members
+from ppialign.model.network import Network
+from ppialign.model.truth import as_truth
 
 METRICS = {
     "precision": Metric("Precision", "Share of the pairs in a group, from different species, that are true", "Truth"),

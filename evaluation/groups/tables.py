@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluation.groups.modules import GroupModule
-from ppialign.groups import Groups
+from ppialign.model.groups import Groups
 
 Columns = dict[str, list[Any]]
 

@@ -12,13 +12,13 @@ from scipy import sparse
 from evaluation.lookup.catalogue import BestHit, Catalogue
 from evaluation.lookup.packing import unpack
 from evaluation.lookup.search import Place, find_proteins, similar_names
-from evaluation.pair_evidence import column, with_alternatives
-from ppialign.alignment import Alignment
 from ppialign.errors import InputError
 from ppialign.evidence.levels import LIKELY, PLAUSIBLE
+from ppialign.model.alignment import Alignment
+from ppialign.model.one_to_one import Matching
+from ppialign.model.pair_evidence import column, with_alternatives
 from ppialign.naming.identifiers import AMBIGUOUS
 from ppialign.naming.species_names import species_names
-from ppialign.one_to_one import Matching
 
 MAX_CORRECTED = 10  # unknown names that get suggestions; a longer list is of another species or kind of id
 

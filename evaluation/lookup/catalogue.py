@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ppialign.hits import Hits, join_hits
+from ppialign.model.hits import Hits, join_hits
+from ppialign.model.network import Network
+from ppialign.model.one_to_one import Matching
+from ppialign.model.similarity import Similarity
 from ppialign.naming.aliases import as_aliases
 from ppialign.naming.identifiers import UNKNOWN, short_forms
-from ppialign.network import Network
-from ppialign.one_to_one import Matching
-from ppialign.similarity import Similarity
 
 
 class OtherIds(NamedTuple):

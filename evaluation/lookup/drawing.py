@@ -12,9 +12,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from evaluation.lookup.answers import Answer, Protein
-from evaluation.names import shortened, xml_safe
 from evaluation.plots import ACCENT, INK, LONGEST_LABEL, MUTED, SPECIES, add_key, render, ring_points, styled_axes
 from ppialign.errors import InputError
+from ppialign.naming.readable import shortened, xml_safe
 from ppialign.runtime.output import FilePath, open_output
 
 DRAWN_PROTEINS = 6

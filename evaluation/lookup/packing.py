@@ -14,12 +14,12 @@ import numpy as np
 from isal import isal_zlib
 
 from evaluation.lookup.catalogue import BestHit, Catalogue, OtherIds
-from ppialign.alignment import Alignment
-from ppialign.conservation import Conservation
-from ppialign.counterparts import Counterparts
 from ppialign.errors import InputError
+from ppialign.model.alignment import Alignment
+from ppialign.model.conservation import Conservation
+from ppialign.model.counterparts import Counterparts
+from ppialign.model.network import Network, Origin
 from ppialign.naming.species_names import species_names
-from ppialign.network import Network, Origin
 
 LINE = 1 << 16  # characters
 MAX_ARCHIVE = 2 << 30  # bytes when unpacked; two networks at the limit of aliases need about half

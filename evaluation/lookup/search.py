@@ -7,8 +7,8 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from evaluation.lookup.catalogue import Catalogue
+from ppialign.model.network import Network
 from ppialign.naming.identifiers import AMBIGUOUS, UNKNOWN, short_forms, taxon_of
-from ppialign.network import Network
 
 SUGGESTIONS = 3
 SIMILAR = 0.7  # one wrong or two exchanged letters in four

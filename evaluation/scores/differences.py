@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evaluation.names import ids, labels
-from evaluation.pair_evidence import column, keys
 from evaluation.scores.result import Evaluation
 from ppialign.errors import InputError
+from ppialign.model.pair_evidence import column, keys
+from ppialign.naming.readable import ids, labels
 
 
 def differing_pairs(first: Evaluation, second: Evaluation) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean, stdev
 from typing import Any
 
-from evaluation.arrays import Scores, ratio
+from ppialign.model.arrays import Scores, ratio
 
 
 @dataclass(frozen=True)

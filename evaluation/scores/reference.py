@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from evaluation.arrays import Scores
-from evaluation.scores.function import Functions
+from evaluation.scores.function import function_scores
 from evaluation.scores.sequence import describe_hits, sequence_scores
 from evaluation.scores.topology import direct_scores, topology_scores
 from evaluation.scores.truth import TrueGroups
-from ppialign.hits import Hits
-from ppialign.network import Network
-from ppialign.one_to_one import Matching
-from ppialign.pairs import Pairs
+from ppialign.model.arrays import Scores
+from ppialign.model.functions import Functions
+from ppialign.model.hits import Hits
+from ppialign.model.network import Network
+from ppialign.model.one_to_one import Matching
+from ppialign.model.pairs import Pairs
 
 
 @dataclass(eq=False, repr=False)
@@ -36,7 +37,7 @@ class Reference:
     def pair_scores(self, pairs: Pairs) -> Scores:
         """The scores that ignore the interactions."""
         scores: Scores = self.truth.scores(pairs) if self.truth else {"nc": None}
-        scores |= self.functions.scores(pairs) if self.functions else {}
+        scores |= function_scores(self.functions, pairs) if self.functions else {}
         return scores | (sequence_scores(self.hits, pairs) if self.hits else {})
 
     @cached_property

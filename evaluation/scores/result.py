@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from evaluation.arrays import Scores
 from evaluation.scores.metrics import BASELINES, METRICS, show
 from evaluation.scores.null_model import NullModel
 from evaluation.scores.reference import Reference
-from ppialign.one_to_one import Matching
-from ppialign.pairs import Pairs
+from ppialign.model.arrays import Scores
+from ppialign.model.one_to_one import Matching
+from ppialign.model.pairs import Pairs
 
 if TYPE_CHECKING:
     import pandas as pd

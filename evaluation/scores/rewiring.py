@@ -12,10 +12,10 @@ import numpy as np
 import ppialign
 from evaluation.scores.null_model import NullModel
 from evaluation.scores.result import Evaluation
-from ppialign.conservation import conservation
 from ppialign.errors import InputError
-from ppialign.network import Network
-from ppialign.one_to_one import Matching
+from ppialign.model.conservation import conservation
+from ppialign.model.network import Network
+from ppialign.model.one_to_one import Matching
 from ppialign.runtime.progress import Progress, silent
 from ppialign.settings import Settings
 

@@ -10,24 +10,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluation.arrays import Scores
-from evaluation.pair_evidence import column, fillers, is_one_to_one
-from evaluation.scores.function import join_annotations
 from evaluation.scores.reference import Reference
 from evaluation.scores.result import Evaluation
 from evaluation.scores.topology import max_ec, smaller_side
 from evaluation.scores.truth import TrueGroups
-from ppialign.annotations import Ontology
-from ppialign.conservation import conserved_edges
-from ppialign.counterparts import as_counterparts
 from ppialign.errors import InputError
 from ppialign.evidence.affinities import sequence_matching
 from ppialign.evidence.levels import LIKELY
-from ppialign.hits import Hits, join_hits
-from ppialign.network import as_network
-from ppialign.one_to_one import Matching, as_matching
-from ppialign.pairs import Pairs
-from ppialign.similarity import Similarity
+from ppialign.model.annotations import Ontology
+from ppialign.model.arrays import Scores
+from ppialign.model.conservation import conserved_edges
+from ppialign.model.counterparts import as_counterparts
+from ppialign.model.functions import join_annotations
+from ppialign.model.hits import Hits, join_hits
+from ppialign.model.network import as_network
+from ppialign.model.one_to_one import Matching, as_matching
+from ppialign.model.pair_evidence import column, fillers, is_one_to_one
+from ppialign.model.pairs import Pairs
+from ppialign.model.similarity import Similarity
 
 MAX_DRAWS = 10  # random matchings averaged for the baseline
 DRAWN_EDGES = 500_000  # fewer draws on large networks, where one is already steady

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from evaluation.arrays import Scores, ratio
-from ppialign.hits import Hits
-from ppialign.pairs import Pairs
+from ppialign.model.arrays import Scores, ratio
+from ppialign.model.hits import Hits
+from ppialign.model.pairs import Pairs
 
 
 def sequence_scores(hits: Hits, pairs: Pairs) -> Scores:

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import connected_components
 
-from evaluation.arrays import Scores, membership
-from ppialign.conservation import Conservation, conservation, conserved_edges, induced_edges
-from ppialign.network import Network
-from ppialign.one_to_one import Matching
+from ppialign.model.arrays import Scores, membership
+from ppialign.model.conservation import Conservation, conservation, conserved_edges, induced_edges
+from ppialign.model.network import Network
+from ppialign.model.one_to_one import Matching
 
 
 def smaller_side(network1: Network, network2: Network) -> int:

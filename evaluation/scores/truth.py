@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import maximum_flow
 
-from evaluation.arrays import Scores, in_common, ratio, row_sizes
 from evaluation.scores.topology import smaller_side
 from ppialign.evidence.levels import LIKELY
-from ppialign.network import Network
-from ppialign.one_to_one import Matching
-from ppialign.pairs import Pairs
-from ppialign.truth import as_truth
+from ppialign.model.arrays import Scores, in_common, ratio, row_sizes
+from ppialign.model.network import Network
+from ppialign.model.one_to_one import Matching
+from ppialign.model.pairs import Pairs
+from ppialign.model.truth import as_truth
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,13 +16,13 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluation.names import readable, xml_safe
-from evaluation.pair_evidence import column
 from evaluation.scores.topology import mirrored, pair_of
-from ppialign.conservation import conserved_edges
 from ppialign.errors import InputError
-from ppialign.one_to_one import Matching
-from ppialign.pairs import Pairs
+from ppialign.model.conservation import conserved_edges
+from ppialign.model.one_to_one import Matching
+from ppialign.model.pair_evidence import column
+from ppialign.model.pairs import Pairs
+from ppialign.naming.readable import readable, xml_safe
 from ppialign.runtime.output import FilePath, open_output
 
 _NODE_COLUMNS = dict.fromkeys(("name", "present_in", "protein1", "protein2", "name1", "name2", "evidence"), "string")

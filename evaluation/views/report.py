@@ -11,12 +11,12 @@ import numpy as np
 from markupsafe import Markup
 
 from evaluation import plots
-from evaluation.predictions.modules import find_modules
 from evaluation.scores.metrics import METRICS
 from evaluation.scores.result import Evaluation, as_results, compared
 from evaluation.views.page import write_page
 from evaluation.views.report_data import page_data
 from ppialign.evidence.levels import SURE
+from ppialign.inference.modules import find_modules
 from ppialign.naming.species_names import species_names
 from ppialign.runtime.output import FilePath
 

@@ -12,17 +12,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from evaluation.arrays import membership, row_sizes
-from evaluation.pair_evidence import column, keys, with_alternatives
-from evaluation.predictions.module_names import name_modules
-from evaluation.predictions.modules import Module
-from evaluation.scores.function import Functions
 from evaluation.scores.result import Evaluation
 from ppialign.evidence.neighbours import conserved_interactions
-from ppialign.hits import Hits
+from ppialign.inference.module_names import name_modules
+from ppialign.inference.modules import Module
+from ppialign.model.arrays import membership, row_sizes
+from ppialign.model.functions import Functions
+from ppialign.model.hits import Hits
+from ppialign.model.network import Network
+from ppialign.model.pair_evidence import column, keys, with_alternatives
+from ppialign.model.pairs import Pairs
 from ppialign.naming.species_names import species_names
-from ppialign.network import Network
-from ppialign.pairs import Pairs
 
 # For each network. With these, two of 20,000 proteins and 900,000 interactions make a report of under 8 MB.
 MOST_CHARACTERS = 1_500_000  # of descriptions

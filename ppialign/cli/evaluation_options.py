@@ -17,7 +17,7 @@ from ppialign.runtime.progress import Progress, silent
 if TYPE_CHECKING:
     from evaluation import Evaluation, Scorer
     from ppialign import Network
-    from ppialign.pairs import Pairs
+    from ppialign.model.pairs import Pairs
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from data_loaders.fetch.organisms import parse_source
+from ppialign.cli.commands.similarity import SEARCH_KEYWORDS
 from ppialign.cli.messages import current_messages
 from ppialign.cli.options import INPUT, RecordedCommand
 from ppialign.cli.outputs import FURTHER_INPUTS
-from ppialign.cli.similarity import SEARCH_KEYWORDS
 from ppialign.cli.species import own_hits
 from ppialign.errors import InputError
 
@@ -133,7 +133,7 @@ def run_alignment(path: str, first: Network, second: Network) -> Matching | None
     if meta.get(_ALIGNMENT) != path:
         return None
     from evaluation.lookup.packing import unpack
-    from ppialign.one_to_one import as_matching
+    from ppialign.model.one_to_one import as_matching
 
     run = meta[_RUN]
     sizes = [(network["nodes"], network["edges"]) for network in run.summary["networks"]]
@@ -152,7 +152,7 @@ def run_alignment(path: str, first: Network, second: Network) -> Matching | None
 def _checked_table(run: SavedRun, path: str, first: Network, second: Network, same_networks: bool) -> Matching:
     """A summary without an archive has no checksum of its table, so the counts have to tell."""
     from data_loaders import read_matching
-    from ppialign.conservation import conserved_edges
+    from ppialign.model.conservation import conserved_edges
 
     pairs, summary = read_matching(path, first, second, skip_unknown=True), run.summary
     is_whole = summary["written_pairs"] == summary["pairs"]

@@ -6,7 +6,7 @@ import click
 
 from data_loaders.options import flag
 from ppialign.cli.options import INPUT
-from ppialign.score_types import SCORE_TYPES
+from ppialign.model.score_types import SCORE_TYPES
 
 similarity_option = click.option(
     "--similarity", type=INPUT, metavar="FILE", help="Hits: a BLAST, DIAMOND or MMseqs2 table, or three columns."

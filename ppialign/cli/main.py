@@ -47,7 +47,8 @@ class Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"ppialign.cli.{cmd_name.replace('-', '_')}").command if cmd_name in COMMANDS else None
+        module = f"ppialign.cli.commands.{cmd_name.replace('-', '_')}"
+        return import_module(module).command if cmd_name in COMMANDS else None
 
     def make_context(self, *arguments: Any, **options: Any) -> click.Context:
         with _one_line_errors():

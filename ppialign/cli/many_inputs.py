@@ -109,7 +109,7 @@ class Inputs:
     ) -> dict[tuple[str, str], Similarity]:
         """The hits that the options and the table of species give, by the names of their two networks."""
         from data_loaders import read_similarity
-        from ppialign.many.hit_tables import sort_tables
+        from ppialign.model.hit_tables import sort_tables
 
         names = {str(number): name for number, name in enumerate(networks, 1)}
         names |= {row.network: name for row, name in zip(self.rows, networks, strict=True)}

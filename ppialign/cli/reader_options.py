@@ -18,7 +18,7 @@ from ppialign.errors import InputError
 from ppialign.naming.identifiers import examples
 
 if TYPE_CHECKING:
-    from ppialign.network import Network
+    from ppialign.model.network import Network
 
 Reader = dict[str, Any]
 """The options that were given, such as {"min_score": 700, "taxon2": "9606"}."""

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from evaluation import Evaluation
     from evaluation.lookup.catalogue import Catalogue
     from ppialign import Alignment, Matching, Similarity
-    from ppialign.conservation import Conservation
+    from ppialign.model.conservation import Conservation
 
 Shares = list[dict[str, float]]
 
@@ -66,8 +66,8 @@ def describe_hits(hits: Similarity | None, shares: Shares | None) -> list[str]:
 
 
 def describe_alignment(alignment: Alignment) -> list[str]:
-    from ppialign.conservation import conserved_edges
     from ppialign.evidence.levels import SURE
+    from ppialign.model.conservation import conserved_edges
 
     before, after = alignment.before_refinement, alignment.after_refinement
     kinds, counterparts = Counter(alignment.evidence.tolist()), alignment.counterparts

@@ -8,8 +8,8 @@ from scipy import sparse
 from ppialign.evidence.candidates import Candidates
 from ppialign.evidence.levels import SURE
 from ppialign.evidence.logistic import probability
-from ppialign.kergm.problem import Columns, Problem, row_of_entries, with_values
-from ppialign.kergm.rounding import assign
+from ppialign.solver.kergm.problem import Columns, Problem, row_of_entries, with_values
+from ppialign.solver.kergm.rounding import assign
 
 # Where neighbours know better, a hit is worth its log odds against a pair without one.
 EDGES_PER_NAT = 0.13  # a conserved edge of a sparse network is worth about 7 nats

@@ -11,9 +11,9 @@ from scipy import sparse
 from ppialign.evidence.levels import LIKELY, PLAUSIBLE
 from ppialign.evidence.logistic import Doubles, probability
 from ppialign.evidence.neighbours import neighbour_log_ratios
-from ppialign.kergm.problem import Columns, Graph, matched_values, row_of_entries, with_values
-from ppialign.kergm.rounding import assign
 from ppialign.runtime.threads import Workers
+from ppialign.solver.kergm.problem import Columns, Graph, matched_values, row_of_entries, with_values
+from ppialign.solver.kergm.rounding import assign
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,8 @@ from scipy import sparse
 from ppialign.evidence.candidates import Candidates
 from ppialign.evidence.neighbours import conserved_interactions
 from ppialign.evidence.placement import Graphs, placement_probabilities
-from ppialign.kergm.problem import Columns, as_matrix, matched_values
 from ppialign.runtime.threads import Workers
+from ppialign.solver.kergm.problem import Columns, as_matrix, matched_values
 
 ENOUGH_EXAMPLES = 100  # known pairs, to find the proteins that lack a counterpart even in two versions of one network
 

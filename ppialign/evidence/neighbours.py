@@ -12,10 +12,10 @@ import numpy as np
 from scipy import sparse
 
 from ppialign.evidence.logistic import Doubles, likelihood_ratio_weights, probability
-from ppialign.kergm.problem import Graph, Problem, row_of_entries, with_values
-from ppialign.kergm.product import Product
-from ppialign.kergm.support import Support
 from ppialign.runtime.threads import Workers
+from ppialign.solver.kergm.problem import Graph, Problem, row_of_entries, with_values
+from ppialign.solver.kergm.product import Product
+from ppialign.solver.kergm.support import Support
 
 CONTENDER = 0.02  # less likely hits would teach only that distant paralogs have other neighbours
 GRID = 256  # multiples of 1/256 add up exactly, so the order of the nodes has no effect

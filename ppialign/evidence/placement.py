@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.evidence.logistic import Doubles, likelihood_ratio_weights
-from ppialign.kergm.problem import Columns, Graph, Indices
 from ppialign.runtime.compilation import lean_kernel
 from ppialign.runtime.threads import Workers
+from ppialign.solver.kergm.problem import Columns, Graph, Indices
 
 FEATURE_SCALE = 10.0  # a tenth of a full fit is a difference that a weight of 1 should reflect
 PRIOR_PAIRS = 3.0  # imagined pairs that speak against the neighbours, so that a handful of real ones proves nothing

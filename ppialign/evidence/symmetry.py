@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.kergm.problem import Columns, Graph, Problem, as_matrix, row_of_entries, with_values
 from ppialign.runtime.threads import Workers
+from ppialign.solver.kergm.problem import Columns, Graph, Problem, as_matrix, row_of_entries, with_values
 
 REFINEMENT_BUDGET = 50_000_000  # entries visited. Only a path of thousands of nodes needs more, and is then underrated.
 REGULAR_SHARE = 0.5  # of the nodes in one class

@@ -11,22 +11,22 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.conversion.results import PLACES
-from ppialign.counterparts import Counterparts
 from ppialign.errors import InputError
 from ppialign.evidence.logistic import Doubles
-from ppialign.groups import Groups, PairReport
-from ppialign.hits import Hits, join_hits
 from ppialign.many.families import Families
-from ppialign.many.hit_tables import sort_tables
 from ppialign.many.limits import LEVELS, check_count
 from ppialign.many.linkage import Compared, Labels
 from ppialign.many.orthologs import group_orthologs
 from ppialign.many.pairwise import Pair, Pairwise
 from ppialign.many.species import Species, named_networks
+from ppialign.model.counterparts import Counterparts
+from ppialign.model.groups import Groups, PairReport
+from ppialign.model.hit_tables import sort_tables
+from ppialign.model.hits import Hits, join_hits
+from ppialign.model.similarity import Similarity
 from ppialign.runtime.progress import Progress, silent
 from ppialign.settings import DEFAULTS, Settings, check_choice
-from ppialign.similarity import Similarity
+from ppialign.solver.conversion.results import PLACES
 
 
 def align_many(

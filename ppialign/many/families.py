@@ -16,11 +16,11 @@ from scipy import sparse
 
 from ppialign.evidence.logistic import Doubles, likelihood_ratio_weights
 from ppialign.evidence.neighbours import at_most_one_each
-from ppialign.hits import group_maxima
-from ppialign.kergm.problem import row_of_entries, with_values
 from ppialign.many.linkage import Compared, Labels, average_linkage
 from ppialign.many.products import best_of_rows, indicator, products_at
 from ppialign.many.species import Species
+from ppialign.model.hits import group_maxima
+from ppialign.solver.kergm.problem import row_of_entries, with_values
 
 DRAFT_LINKAGE = 0.3  # as for orthologs; a draft that is too fine is mended later, and one that is too coarse is not
 LEAST_DENSITY = 1 / 3  # of a family's members that a protein must hit to join; one shared domain reaches fewer

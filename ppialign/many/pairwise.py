@@ -12,16 +12,16 @@ from scipy import sparse
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 from ppialign.aligner import align, find_counterparts
-from ppialign.counterparts import Counterparts
 from ppialign.evidence.affinities import EVEN_ODDS_BITS
 from ppialign.evidence.levels import LIKELY
 from ppialign.evidence.placement import CONSERVATION_RANGE, settled_s3
-from ppialign.hits import Hits
-from ppialign.kergm.rounding import assign
 from ppialign.many.species import Species
+from ppialign.model.counterparts import Counterparts
+from ppialign.model.hits import Hits
 from ppialign.runtime.progress import Progress
 from ppialign.runtime.threads import workers
 from ppialign.settings import Settings
+from ppialign.solver.kergm.rounding import assign
 
 Pair = tuple[int, int]  # two positions in `Species`, the lower first
 

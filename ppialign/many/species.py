@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.errors import InputError
+from ppialign.model.network import Network, as_network
 from ppialign.naming.species_names import species_names
-from ppialign.network import Network, as_network
 
 
 def named_networks(networks: Mapping[Any, Any] | Sequence[Any]) -> dict[str, Network]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ppialign.network import Network
+from ppialign.model.network import Network
 
 
 def species_names(networks: Sequence[Network]) -> list[str]:

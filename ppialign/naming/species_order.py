@@ -7,8 +7,8 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ppialign.model.network import Network
 from ppialign.naming.identifiers import UNKNOWN, examples
-from ppialign.network import Network
 
 FEW_SHARED_IDS = 0.25  # two species share about a tenth of their gene symbols; one species shares nearly all
 CLEAR_MAJORITY = 10  # stray rows, which name proteins outside the networks, must not turn a whole file round

@@ -15,9 +15,9 @@ from typing import Any
 import numpy as np
 
 from ppialign.errors import InputError
-from ppialign.network import Network
+from ppialign.model.network import Network
+from ppialign.model.similarity import Similarity
 from ppialign.runtime.output import FilePath
-from ppialign.similarity import Similarity
 from ppialign.simulation import evolution
 from ppialign.simulation.evolution import Indices, Lineage
 from ppialign.tables import write_table

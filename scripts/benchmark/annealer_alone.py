@@ -12,10 +12,10 @@ from unittest.mock import patch
 from scipy import sparse
 
 from ppialign.cli.main import main
-from ppialign.kergm.problem import Columns, Problem
-from ppialign.kergm.rounding import complete
-from ppialign.strategies import by_hits, by_topology
-from ppialign.strategies.run import Rounding, Run
+from ppialign.solver.kergm.problem import Columns, Problem
+from ppialign.solver.kergm.rounding import complete
+from ppialign.solver.strategies import by_hits, by_topology
+from ppialign.solver.strategies.run import Rounding, Run
 
 
 def random_start(problem: Problem, anchors: Columns, path: Any, run: Run, **_: Any) -> Rounding:

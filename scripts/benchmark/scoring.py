@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from data_loaders import read_annotations, read_matching, read_network, read_similarity
 from evaluation import Scorer
-from evaluation.arrays import in_common, ratio, row_sizes
 from ppialign import InputError
 from ppialign.evidence.levels import SURE
-from ppialign.one_to_one import Matching
+from ppialign.model.arrays import in_common, ratio, row_sizes
+from ppialign.model.one_to_one import Matching
 from ppialign.tables import unguard
 
 from .aligners import PPIALIGN

@@ -21,7 +21,7 @@ from data_loaders import read_network
 from evaluation import evaluate
 from ppialign import Network, align
 from ppialign.evidence.symmetry import classes
-from ppialign.kergm.problem import Graph
+from ppialign.solver.kergm.problem import Graph
 from scripts.paper.common import benchmark, curves, data_option, experiment, methods_option, panels, published, save
 
 LEVELS = 0, 5, 10, 15, 20, 25

@@ -16,7 +16,7 @@ import pandas as pd
 
 from data_loaders import read_counterparts
 from ppialign import align, find_counterparts
-from ppialign.pairs import Pairs
+from ppialign.model.pairs import Pairs
 from scripts.species.cases import SETS, Case
 
 

@@ -17,7 +17,7 @@ import numpy as np
 
 from ppialign.evidence.hit_model import Features, hit_features, second_search_features
 from ppialign.evidence.logistic import Doubles, fit, probability
-from ppialign.hits import Hits
+from ppialign.model.hits import Hits
 from scripts.species.cases import SETS, Case
 
 RIDGE = 0.01

@@ -7,7 +7,7 @@ import pytest
 
 from evaluation import evaluate
 from ppialign import Matching, Network
-from ppialign.one_to_one import as_matching
+from ppialign.model.one_to_one import as_matching
 from ppialign.simulation import simulate
 
 # Paired in order, these conserve ab, bc and cd. Of the second network, wx, xy, yz, wz and xz lie between paired nodes.

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from ppialign.kergm.problem import Graph, Problem
 from ppialign.runtime.threads import workers
+from ppialign.solver.kergm.problem import Graph, Problem
 
 
 @pytest.fixture(scope="session")

@@ -7,9 +7,9 @@ import pytest
 from scipy import sparse
 
 from ppialign import InputError, Network, Similarity
-from ppialign.hits import join_hits
-from ppialign.network import as_network
-from ppialign.one_to_one import as_matching
+from ppialign.model.hits import join_hits
+from ppialign.model.network import as_network
+from ppialign.model.one_to_one import as_matching
 
 
 def nodes(names):

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from data_loaders import read_network, read_similarity
 from ppialign import InputError
-from ppialign.conservation import conservation
-from ppialign.hits import join_hits
-from ppialign.one_to_one import as_matching
+from ppialign.model.conservation import conservation
+from ppialign.model.hits import join_hits
+from ppialign.model.one_to_one import as_matching
 from ppialign.simulation import simulate, simulate_many
 
 

@@ -10,8 +10,8 @@ from scipy import sparse
 
 from evaluation import Scorer, evaluate
 from ppialign import InputError
-from ppialign.annotations import Annotations, Ontology
-from ppialign.one_to_one import as_matching
+from ppialign.model.annotations import Annotations, Ontology
+from ppialign.model.one_to_one import as_matching
 
 PAIRS = {"a": "w", "b": "x", "c": "y", "d": "z"}
 TERMS = {"a": [1, 2], "b": [3, 8150], "c": [4]}, {"w": [1, 2, 5], "x": [6, 8150], "z": [4]}

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from evaluation import evaluate, rewire, with_null
 from evaluation.scores.rewiring import against
 from ppialign import InputError, Network
-from ppialign.network import as_network
-from ppialign.one_to_one import as_matching
+from ppialign.model.network import as_network
+from ppialign.model.one_to_one import as_matching
 
 
 def named_edges(network):

@@ -10,7 +10,7 @@ from pytest import approx
 
 from evaluation import evaluate
 from ppialign import InputError, Network
-from ppialign.one_to_one import as_matching
+from ppialign.model.one_to_one import as_matching
 
 PAIRS = {"a": "w", "b": "x", "c": "y", "d": "z"}
 

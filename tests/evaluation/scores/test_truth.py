@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from data_loaders import read_network, read_truth
 from evaluation import evaluate
 from ppialign import InputError, Network
-from ppialign.counterparts import as_counterparts
+from ppialign.model.counterparts import as_counterparts
 
 PAIRS = {"a": "w", "b": "x", "c": "y", "d": "z"}
 

@@ -10,9 +10,9 @@ import pytest
 
 from evaluation import evaluate, find_modules, write_report
 from ppialign import Network
-from ppialign.annotations import Ontology
-from ppialign.network import Origin
-from ppialign.one_to_one import as_matching
+from ppialign.model.annotations import Ontology
+from ppialign.model.network import Origin
+from ppialign.model.one_to_one import as_matching
 from ppialign.tables import unguard
 
 expect = pytest.importorskip("playwright.sync_api").expect

@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from evaluation import evaluate, find_modules, plots, write_figures, write_graphml, write_report
 from evaluation.scores.rewiring import against
 from ppialign import InputError, align
-from ppialign.network import Origin, as_network
-from ppialign.one_to_one import as_matching
+from ppialign.model.network import Origin, as_network
+from ppialign.model.one_to_one import as_matching
 
 PAIRS = {"a": "w", "b": "x", "c": "y", "d": "z"}
 

@@ -1,1 +1,0 @@
-"""What an alignment suggests: interactions, terms and conserved modules."""

@@ -1,0 +1,1 @@
+"""What the networks tell: interactions, terms, modules and tests of a set of proteins."""

@@ -1,0 +1,141 @@
+"""Which pair of networks each table of hits belongs to."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations, compress, count, permutations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from ppialign.errors import InputError
+from ppialign.many.products import indicator
+from ppialign.model.network import Network
+from ppialign.model.similarity import Similarity, as_similarity
+from ppialign.naming.identifiers import UNKNOWN, examples
+from ppialign.naming.species_order import FEW_SHARED_IDS
+
+Pair = tuple[str, str]
+
+# Of the share of its proteins that the table names in the first two networks. A third species gets less than this by
+# the gene symbols that it has in common with them.
+FURTHER_SPECIES = 0.25
+# Of a network, or of one side of the table. Two species share about a tenth of their gene symbols by chance.
+LEAST_SHARE = 0.15
+
+
+class Unjoined(InputError):
+    """A table is for no two of the networks."""
+
+
+def sort_tables(
+    networks: Mapping[str, Network],
+    tables: Iterable[tuple[Pair | None, Any]],
+    score_type: str | None = None,
+    optional: Collection[str] = (),
+) -> dict[Pair, Any]:
+    """The hits of each pair of networks. `tables` come with the names of their pair, or with None to find it by ids.
+
+    A table may cover several pairs, as a search of all against all does, and a pair may have several tables.
+    A table whose path is `optional` is passed over if it is for other species.
+    """
+    found: dict[frozenset[str], list[tuple[Pair, Any]]] = defaultdict(list)
+    owners = _Owners(networks)
+    for position, (pair, table) in enumerate(tables, 1):
+        try:
+            if pair is None:
+                hits = as_similarity(table, score_type)
+                parts = _by_ids(hits, owners, hits.path or f"hit table {position}")
+            elif len(pair) == len(set(pair) & networks.keys()) == 2:
+                parts = {pair: table}
+            else:
+                raise Unjoined(f"hits for {' and '.join(pair)}: expected two of the networks {', '.join(networks)}")
+        except Unjoined:
+            if getattr(table, "path", None) in optional:
+                continue
+            raise
+        for own, part in parts.items():
+            found[frozenset(own)].append((own, part))
+    return dict(parts[0] if len(parts) == 1 else _merged(parts, score_type) for parts in found.values())
+
+
+class _Owners:
+    """Which networks have each id. Tables repeat ids, and each is looked up once."""
+
+    def __init__(self, networks: Mapping[str, Network]) -> None:
+        self.names, self.networks = list(networks), list(networks.values())
+        self._columns: dict[str, int] = {}
+        self._has = np.zeros((len(networks), 0), np.bool_)
+
+    def of(self, ids: Sequence[str]) -> NDArray[np.bool_]:
+        """A row for each network, and a column for each id."""
+        new = [name for name in dict.fromkeys(ids) if name not in self._columns]
+        self._columns.update(zip(new, count(len(self._columns)), strict=False))
+        self._has = np.hstack([self._has, [network.locate(new) != UNKNOWN for network in self.networks]])
+        return self._has[:, np.fromiter(map(self._columns.__getitem__, ids), np.intp, len(ids))]
+
+
+def _by_ids(hits: Similarity, owners: _Owners, source: str) -> dict[Pair, Similarity]:
+    has, names = owners.of(hits.ids), owners.names
+    sizes, found = np.array([network.n_nodes for network in owners.networks]), has.sum(axis=1)
+    present = np.flatnonzero(found >= LEAST_SHARE * np.minimum(sizes, len(hits.ids) / 2)).tolist()
+    # Ids that the same networks have are of one kind. Counting by kinds spares a pass over the rows for each pair.
+    kinds, kind = np.unique(has, axis=1, return_inverse=True)
+    cells, cell = np.unique(kind[hits.first] * kinds.shape[1] + kind[hits.second], return_inverse=True)
+    first, second = (kinds[:, own] for own in np.divmod(cells, kinds.shape[1]))
+    forward = (first * np.bincount(cell, minlength=len(cells))) @ second.T
+    # Each pair in the order in which most rows name it, which then decides the rows that fit both ways.
+    pairs = [(s, t) for s, t in permutations(present, 2) if (forward[s, t], t) > (forward[t, s], s) and forward[s, t]]
+    rows = {(s, t): forward[s, t] + forward[t, s] for s, t in pairs}
+    if not rows:
+        fits = f"fit only {' and '.join(names[s] for s in present)}" if present else "fit no network"
+        remedy = "use the networks' kind of id, join the two kinds with --id-map, or name its networks with --pair"
+        raise Unjoined(f"{source} joins no pair of networks: its ids ({examples(hits.ids)}) {fits}; {remedy}")
+
+    best = list(max(rows, key=rows.__getitem__))
+    usual = (found[best] / sizes[best]).min()
+    further = (has & ~has[best].any(axis=0)).sum(axis=1) / sizes >= FURTHER_SPECIES * usual
+    covered = [*best, *np.flatnonzero(further).tolist()]
+    for s, t in combinations(present, 2):
+        shared = has[s] & has[t]
+        if shared.sum() > FEW_SHARED_IDS * min(found[own] if own in covered else np.inf for own in (s, t)):
+            cause = f"{names[s]} and {names[t]} share its ids ({examples(compress(hits.ids, shared))})"
+            raise InputError(f"{source}: {cause}, so its networks are unclear; name them with --pair NET NET FILE")
+    if not further.any():
+        return {(names[best[0]], names[best[1]]): hits}
+    parts, rows_of_cells = {}, sparse.csr_array(indicator(cell).T)
+    for pair in filter(set(covered).issuperset, rows):
+        own, known = (np.array([side[[*among]].any(axis=0) for side in (first, second)]) for among in (pair, covered))
+        kept = rows_of_cells[np.flatnonzero((own | ~known).all(axis=0) & own.any(axis=0))].indices
+        parts[names[pair[0]], names[pair[1]]] = _select(hits, kept)
+    return parts
+
+
+def _select(hits: Similarity, kept: NDArray[np.integer]) -> Similarity:
+    used, ends = np.unique([hits.first[kept], hits.second[kept]], return_inverse=True)
+    first, second = ends.reshape(2, -1)
+    z_scores = None if hits.z_scores is None else hits.z_scores[kept]
+    ids = tuple(hits.ids[k] for k in used.tolist())
+    return replace(hits, ids=ids, first=first, second=second, scores=hits.scores[kept], z_scores=z_scores)
+
+
+def _merged(parts: list[tuple[Pair, Any]], score_type: str | None) -> tuple[Pair, Similarity]:
+    """One table from several for one pair, such as the two directions of a search."""
+    pair, tables = parts[0][0], [as_similarity(table, score_type) for _, table in parts]
+    path = " and ".join(dict.fromkeys(table.path or "similarity" for table in tables))
+    if len(kinds := {table.score_type for table in tables}) > 1:
+        found = f"are both for {' and '.join(pair)}, but hold {' and '.join(sorted(kinds))}"
+        raise InputError(f"{path} {found}; give one kind of score, or say which it is with --score-type")
+    index: dict[str, int] = {}
+    ends = []
+    for (own, _), table in zip(parts, tables, strict=True):
+        numbers = np.array([index.setdefault(name, len(index)) for name in table.ids], np.int32)
+        ends.append(numbers[[table.first, table.second]][:: 1 if own == pair else -1])
+    first, second = np.hstack(ends)
+    scores = np.concatenate([table.scores for table in tables])
+    z_scores = np.concatenate([np.full(len(own), np.nan) if own.z_scores is None else own.z_scores for own in tables])
+    return pair, Similarity(tuple(index), first, second, scores, path, score_type=kinds.pop(), z_scores=z_scores)

@@ -1,0 +1,93 @@
+"""Hits between two proteomes, by their ids, as a search or a table gives them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ppialign.errors import InputError
+from ppialign.model.score_types import score_type_of
+
+LARGEST_EVALUE = 1000  # searches stop at 10 by default, and hardly anyone goes past this
+TINY_EVALUE = 1e-15  # below any score that is not a rounding error
+UNLIKELY_SCORE = 1e-6  # scores seldom span so many orders of magnitude
+TELLING_SHARE = 0.05  # of the values; fewer may be outliers
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Similarity:
+    """Hit k joins `ids[first[k]]` and `ids[second[k]]`, which may be of either species.
+
+    Args:
+        ids, first, second: the proteins, and the positions of each hit's two among them.
+        scores: as they were given.
+        path, details: where the hits came from, and facts such as the format or the engine, as JSON values.
+        oriented: whether `first` is known to be of the first species in every hit.
+        score_type: "bits", "evalue", "similarity" (higher is better, on any scale) or "distance".
+        z_scores: the standardised score of each hit of the second search, and NaN for the other hits.
+
+    >>> Similarity.from_triples([("RAS2", "HRAS", 197.0)], "bits")
+    Similarity(1 hits)
+    """
+
+    ids: tuple[str, ...]
+    first: NDArray[np.integer]
+    second: NDArray[np.integer]
+    scores: NDArray[np.float64]
+    path: str | None = None
+    details: Mapping[str, Any] = field(default_factory=dict)
+    oriented: bool = False
+    score_type: str = "similarity"
+    z_scores: NDArray[np.float64] | None = None
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __repr__(self) -> str:
+        return f"Similarity({len(self)} hits)"
+
+    @classmethod
+    def from_triples(
+        cls, triples: Iterable[tuple[Hashable, Hashable, float]], score_type: str | None = None
+    ) -> Similarity:
+        """Take (protein, protein, score) for each hit. Without a type, the scores are similarities on any scale."""
+        index: dict[str, int] = {}
+        ends: list[int] = []
+        scores = []
+        try:
+            for a, b, score in triples:
+                ends += index.setdefault(str(a), len(index)), index.setdefault(str(b), len(index))
+                scores.append(float(score))
+        except (TypeError, ValueError) as error:
+            expected = "expected (protein, protein, score) for each hit"
+            raise InputError(f"similarity, hit {len(scores) + 1}: {expected}: {error}") from None
+        if score_type is None and are_evalues(np.array(scores), UNLIKELY_SCORE):
+            remedy = 'say score_type="evalue" if they are, and score_type="similarity" if not'
+            raise InputError(f"similarity: the scores look like e-values; {remedy}")
+        first, second = np.array(ends, dtype=np.int32).reshape(-1, 2).T
+        return cls(tuple(index), first, second, np.array(scores), score_type=score_type or "similarity")
+
+
+def are_evalues(values: NDArray[np.float64], tiny: float = TINY_EVALUE) -> bool:
+    """Whether numbers are e-values, for which lower is better, going by how many are `tiny`."""
+    positive = values[values > 0]
+    return bool(len(positive) and positive.max() <= LARGEST_EVALUE and (positive <= tiny).mean() >= TELLING_SHARE)
+
+
+def as_similarity(hits: Any, score_type: str | None = None) -> Similarity:
+    """Take a `Similarity`, triples, a data frame of them, or a mapping from pairs to scores."""
+    if isinstance(hits, Similarity):
+        return replace(hits, score_type=score_type) if score_type else hits
+    if isinstance(hits, str | os.PathLike):
+        raise InputError("similarity: expected hits, found a path; read it with data_loaders.read_similarity")
+    if isinstance(hits, Mapping):
+        hits = ((*pair, score) if isinstance(pair, tuple) else (pair, score) for pair, score in hits.items())
+    elif hasattr(hits, "itertuples"):
+        score_type = score_type or score_type_of(str(hits.columns[-1]))
+        hits = hits.itertuples(index=False)
+    return Similarity.from_triples(hits, score_type)

@@ -1,0 +1,1 @@
+"""From arrays to a matching. It sees no names."""

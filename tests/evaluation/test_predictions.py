@@ -1,0 +1,110 @@
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from evaluation import conserved_modules, predict_interactions, predict_terms
+from ppialign import InputError, Network
+from ppialign.model.annotations import Annotations, Ontology
+from ppialign.model.counterparts import as_counterparts
+from ppialign.model.network import as_network
+from ppialign.model.one_to_one import as_matching
+
+
+@pytest.fixture
+def matching(networks):
+    return as_matching(zip("abcd", "wxyz", strict=True), *networks, confidence=[1, 0.5, 1, 0.8])
+
+
+def test_interactions_that_either_species_lacks(matching):
+    columns = ["network", "protein_a", "protein_b", "source_a", "source_b", "confidence", "shared_neighbours"]
+    assert predict_interactions(matching)[columns].to_numpy().tolist() == [
+        [2, "w", "y", "a", "c", 1, 2],
+        [1, "a", "d", "w", "z", 0.8, 1],
+        [1, "b", "d", "x", "z", 0.4, 1],
+    ]
+    assert predict_interactions(matching, top=1).protein_b.tolist() == ["y"]
+
+
+def test_hits_rank_an_alignment_without_confidence(matching):
+    hits = [("b", "x", 100), ("d", "z", 100), ("a", "w", 20), ("a", "v", 80)]
+    assert predict_interactions(replace(matching, confidence=None), hits).protein_a.tolist() == ["b", "a", "w"]
+
+
+def test_terms_are_not_offered_if_implied_or_negated(matching):
+    one, two, three, four, five = (f"GO:000000{k}" for k in range(1, 6))
+    first = Annotations({"a": {one, three, five}, "b": {five}})
+    second = Annotations({"w": {two}, "y": {five}, "z": {five}}, negated={"w": {four}})
+    ontology = Ontology({two: [one], three: [four]}, {five: "fifth"})
+    table = predict_terms(matching, (first, second), ontology)
+    offered = {(row.network, row.protein, row.term, row.source) for row in table.itertuples()}
+    assert offered == {
+        (2, "w", five, "a"),
+        (2, "x", five, "b"),
+        (1, "a", two, "w"),
+        (1, "c", five, "y"),
+        (1, "d", five, "z"),
+    }
+    assert table.loc[0, ["protein", "neighbours_with_term", "term_name"]].tolist() == ["c", 2, "fifth"]
+
+
+def test_the_order_of_rows_changes_no_table(species):
+    def tables(step):
+        first, second = (
+            Network.from_edges([(own.nodes[a], own.nodes[b]) for a, b in own.edges[::step]], own.nodes[::step])
+            for own in (species.network1, species.network2)
+        )
+        confidence = np.linspace(0, 1, len(species.truth))[::step]
+        pairs = as_matching(list(species.truth.items())[::step], first, second, confidence=confidence)
+        found = predict_interactions(pairs), predict_terms(pairs, species.annotations), conserved_modules(pairs)
+        return [table.to_csv() for table in found]
+
+    assert tables(1) == tables(-1)
+
+
+def test_pairs_that_only_fill_a_place_predict_nothing(matching):
+    filled = replace(matching, columns={"evidence": np.array(["sequence", "sequence", "sequence", "none"])})
+    assert predict_interactions(filled).protein_b.tolist() == ["y"]
+    assert predict_terms(filled, ({"a": [1], "d": [1]}, {"v": [1]})).protein.tolist() == ["w"]
+
+
+def test_paralogs_predict_an_interaction_once():
+    first, second = Network.from_edges([("a1", "b"), ("a2", "b"), ("a1", "a2")]), Network.from_edges([], "xy")
+    pairs = as_counterparts([("a1", "x"), ("a2", "x"), ("b", "y")], first, second, confidence=[0.6, 0.9, 1])
+    assert predict_interactions(pairs)[["protein_a", "protein_b", "source_a"]].to_numpy().tolist() == [["x", "y", "a2"]]
+    assert predict_terms(pairs, ({"a1": [1], "a2": [1]}, {"y": [2]})).query("network == 2").source.tolist() == ["a2"]
+
+
+def test_one_complex_does_not_fill_the_list():
+    whole = nx.disjoint_union(nx.complete_graph(40), nx.complete_graph(5))
+    thinned = whole.copy()
+    thinned.remove_edges_from([(40, 41), *((k, (k + step) % 40) for k in range(40) for step in (1, 2, 3))])
+    table = predict_interactions(as_matching({k: k for k in whole}, as_network(whole), as_network(thinned)))
+    assert len(table) == 121 and table.score.is_monotonic_decreasing
+    assert 0 < table.protein_a.tolist().index("40") < 30  # by its few shared neighbours it would come last
+    assert table.score.iloc[-1] < table.score.iloc[0] / 50
+
+
+def test_no_pairs_give_empty_tables_and_plain_pairs_a_remedy(networks):
+    nothing = as_matching({}, *networks)
+    terms = {"a": [1]}, {"w": [1]}
+    assert predict_interactions(nothing).empty and predict_terms(nothing, terms).empty
+    assert conserved_modules(nothing).empty
+    with pytest.raises(InputError, match="as_matching"):
+        predict_interactions({"a": "w"})
+
+
+def test_the_hidden_edge_script_recovers_edges_of_simulated_species(species, tmp_path):
+    folder = tmp_path / "isobase"
+    species.write(folder)
+    for name, new in ("species1.tsv", "scere.net"), ("species2.tsv", "hsapi.net"), ("similarity.tsv", "hssc.sim"):
+        (folder / name).rename(folder / new)
+    script = Path(__file__).parents[3] / "scripts" / "hidden_edges.py"
+    output = subprocess.check_output([sys.executable, script, "--data", tmp_path, "--repeats", "1"], text=True)
+    header, *rows = (line.split("\t") for line in output.splitlines())
+    assert header == ["top", "alignment", "sequence_only"]
+    assert {row[0]: float(row[1]) for row in rows}["100"] > 0.1  # a blind guess has under 0.01
