@@ -2,9 +2,12 @@ from .aligner import align as align
 from .aligner import find_counterparts as find_counterparts
 from .attributed_graphs import GraphMatch as GraphMatch
 from .attributed_graphs import match_graphs as match_graphs
+from .comparing import as_comparison as as_comparison
+from .comparing import compare as compare
 from .errors import InputError as InputError
 from .many.aligner import align_many as align_many
 from .model.alignment import Alignment as Alignment
+from .model.comparison import Comparison as Comparison
 from .model.counterparts import Counterparts as Counterparts
 from .model.groups import Groups as Groups
 from .model.groups import write_groups as write_groups

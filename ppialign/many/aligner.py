@@ -21,9 +21,7 @@ from ppialign.many.pairwise import Pair, Pairwise
 from ppialign.many.species import Species, named_networks
 from ppialign.model.counterparts import Counterparts
 from ppialign.model.groups import Groups, PairReport
-from ppialign.model.hit_tables import sort_tables
-from ppialign.model.hits import Hits, join_hits
-from ppialign.model.similarity import Similarity
+from ppialign.model.hit_tables import join_tables
 from ppialign.runtime.progress import Progress, silent
 from ppialign.settings import DEFAULTS, Settings, check_choice
 from ppialign.solver.conversion.results import PLACES
@@ -65,7 +63,8 @@ def align_many(
     if not settings.sequence_weight:
         raise InputError("several networks cannot be aligned by topology alone; give a sequence weight above 0")
     species = Species.of(named)
-    pairwise = Pairwise(species, _joined(species, similarity, score_type), settings, progress)
+    hits = join_tables(dict(zip(species.names, species.networks, strict=True)), similarity, score_type)
+    pairwise = Pairwise(species, hits, settings, progress)
     found, listens = pairwise.weigh(), settings.sequence_weight < 1
     solved = pairwise.solve(found) if level == "orthologs" and listens and settings.refine else {}
 
@@ -78,35 +77,14 @@ def align_many(
         interactions = species.interactions() if listens else sparse.csr_array((species.proteins, species.proteins))
         labels, confidence = Families(species, pairwise.strengths(found), interactions, compared).find()
     groups = _as_groups(species, list(named), labels, confidence.round(PLACES))
-    return replace(groups, level=level, pairs=_reports(list(named), pairwise, found, solved))
-
-
-def _joined(species: Species, similarity: Any, score_type: str | None) -> dict[Pair, Hits]:
-    if isinstance(similarity, Mapping):
-        tables = [(tuple(map(str, key)) if isinstance(key, tuple) else None, own) for key, own in similarity.items()]
-    else:
-        tables = [(None, own) for own in ([similarity] if _is_one_table(similarity) else similarity or ())]
-    named = dict(zip(species.names, species.networks, strict=True))
-    by_names = sort_tables(named, tables, score_type)  # type: ignore[arg-type]
-    if alone := [name for name in species.names if not any(name in pair for pair in by_names)]:
-        remedy = "give hits between it and another species, or sequences, or leave it out"
-        raise InputError(f"no hits for {' or '.join(sorted(alone))}; {remedy}")
-    hits = {}
-    for (a, b), table in by_names.items():
-        s, t, own = species.names.index(a), species.names.index(b), join_hits(table, named[a], named[b], score_type)
-        if s > t:  # the solver's random choices depend on which network is first
-            own = Hits.best_of(
-                (own.shape[1], own.shape[0]), own.columns, own.rows, own.scores, own.z_scores, own.are_bits
-            )
-        hits[min(s, t), max(s, t)] = own
-    return dict(sorted(hits.items()))
-
-
-def _is_one_table(similarity: Any) -> bool:
-    if isinstance(similarity, Sequence) and not isinstance(similarity, str):
-        first = next(iter(similarity), None)
-        return isinstance(first, tuple | list) and len(first) == 3 and np.isscalar(first[2])
-    return isinstance(similarity, Similarity | str) or hasattr(similarity, "itertuples")
+    place = [list(named).index(name) for name in species.names]
+    return replace(
+        groups,
+        level=level,
+        pairs=_reports(list(named), pairwise, found, solved),
+        counterparts={(place[s], place[t]): own for (s, t), own in found.items()},
+        hits={(place[s], place[t]): own for (s, t), own in hits.items()},
+    )
 
 
 def _compared(pairwise: Pairwise, weighed: Mapping[Pair, Counterparts], solved: Collection[Pair]) -> Compared:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ppialign.model.conservation import Conservation
 from ppialign.model.counterparts import Counterparts
+from ppialign.model.hits import Hits
 from ppialign.model.one_to_one import Matching
 from ppialign.model.pairs import pick
 
@@ -28,6 +29,7 @@ class Alignment(Matching):
         conserved: the interactions of the pair that the alignment conserves.
         runner_up, runner_up_confidence: the position in `network2` of the next most likely partner, or -1.
         counterparts: every plausible pair, many-to-many.
+        hits: those that it was given, with the proteins outside the networks, or None.
         mode, reason: "sequence", "correspondence", "conservation", "relaxation" or "paper", and why.
         stages: the name, seconds and objective values of each part of the run.
         before_refinement, after_refinement: `ec`, `ics`, `s3` and `conserved_edges`.
@@ -53,6 +55,7 @@ class Alignment(Matching):
     stages: tuple[StageReport, ...]
     before_refinement: Conservation
     after_refinement: Conservation
+    hits: Hits | None = None
 
     def _completed(self, columns: dict[str, Any]) -> dict[str, Any]:
         return super()._completed(columns) | {

@@ -20,7 +20,7 @@ from ppialign.naming.species_order import no_match
 class Counterparts(Pairs):
     """Every plausible counterpart of each protein. A protein may be in several pairs, or in none.
 
-    Those of an `Alignment` come in falling order of confidence. Those of another tool lack the last four arrays.
+    Those of an `Alignment` come in falling order of confidence. Those of another tool lack the last five arrays.
 
     Args:
         confidence: the probability that the two are orthologs, or one protein in two versions of a network.
@@ -28,6 +28,7 @@ class Counterparts(Pairs):
         reciprocal_best: whether that hit is the one best of both proteins.
         conserved: the interactions of the first protein that the second has with a likely counterpart.
         aligned: whether the one-to-one alignment chose the pair.
+        covered: two columns, with the share of each protein that the hit spans, or NaN.
 
     >>> from ppialign import Network, align
     >>> yeast, human = Network.from_edges([("TOR1", "LST8"), ("TOR2", "LST8")]), Network.from_edges([("MTOR", "MLST8")])
@@ -40,6 +41,7 @@ class Counterparts(Pairs):
     reciprocal_best: NDArray[np.bool_] | None = None
     conserved: NDArray[np.intp] | None = None
     aligned: NDArray[np.bool_] | None = None
+    covered: NDArray[np.float64] | None = None
 
     def _completed(self, columns: dict[str, Any]) -> dict[str, Any]:
         return columns | {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import html
 from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 from typing import IO, TYPE_CHECKING, Any
@@ -13,6 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppialign.errors import InputError
+from ppialign.model.counterparts import Counterparts
+from ppialign.model.hits import Hits
 from ppialign.model.network import Network
 from ppialign.naming.identifiers import examples
 from ppialign.runtime.output import FilePath
@@ -85,6 +87,7 @@ class Groups:
         confidence: for orthologs, its mean probability of being a counterpart of the members from other species.
         level, pairs: as `align_many` was asked, and a `PairReport` for each two networks.
         labels, skipped: of groups from a file, their names and the ids that are in no network.
+        counterparts, hits: what `align_many` made the groups from, by the positions of two networks.
 
     Iterating gives each group as `lookup` does.
 
@@ -105,6 +108,8 @@ class Groups:
     pairs: tuple[PairReport, ...] = ()
     labels: tuple[str, ...] | None = None
     skipped: tuple[Hashable, ...] = ()
+    counterparts: Mapping[tuple[int, int], Counterparts] = field(default_factory=dict)
+    hits: Mapping[tuple[int, int], Hits] = field(default_factory=dict)
 
     @classmethod
     def spanning(
@@ -237,7 +242,8 @@ class Groups:
             raise InputError("these groups have no confidence")
         kept = self.confidence >= min_confidence
         members = self.group[kept], self.network[kept], self.node[kept], self.confidence[kept]
-        return replace(self.spanning(self.networks, *members, self.names), level=self.level, pairs=self.pairs)
+        left = self.spanning(self.networks, *members, self.names)
+        return replace(left, level=self.level, pairs=self.pairs, counterparts=self.counterparts, hits=self.hits)
 
     def table(self) -> dict[str, list[Any]]:
         """The columns of groups.tsv by name."""

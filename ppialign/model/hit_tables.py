@@ -14,6 +14,7 @@ from scipy import sparse
 
 from ppialign.errors import InputError
 from ppialign.many.products import indicator
+from ppialign.model.hits import Hits, join_hits
 from ppialign.model.network import Network
 from ppialign.model.similarity import Similarity, as_similarity
 from ppialign.naming.identifiers import UNKNOWN, examples
@@ -30,6 +31,35 @@ LEAST_SHARE = 0.15
 
 class Unjoined(InputError):
     """A table is for no two of the networks."""
+
+
+def join_tables(
+    networks: Mapping[str, Network], similarity: Any, score_type: str | None = None
+) -> dict[tuple[int, int], Hits]:
+    """The hits of each two networks that have any, by their positions, the lower first.
+
+    `similarity` is a table, a list of tables, or a mapping from two names to their table.
+    """
+    if isinstance(similarity, Mapping):
+        tables = [(tuple(map(str, key)) if isinstance(key, tuple) else None, own) for key, own in similarity.items()]
+    else:
+        tables = [(None, own) for own in ([similarity] if _is_one_table(similarity) else similarity or ())]
+    by_names, names = sort_tables(networks, tables, score_type), list(networks)  # type: ignore[arg-type]
+    if alone := [name for name in names if not any(name in pair for pair in by_names)]:
+        remedy = "give hits between it and another species, or sequences, or leave it out"
+        raise InputError(f"no hits for {' or '.join(sorted(alone))}; {remedy}")
+    hits = {}
+    for (a, b), table in by_names.items():
+        s, t, own = names.index(a), names.index(b), join_hits(table, networks[a], networks[b], score_type)
+        hits[min(s, t), max(s, t)] = own if s < t else own.mirrored()
+    return dict(sorted(hits.items()))
+
+
+def _is_one_table(similarity: Any) -> bool:
+    if isinstance(similarity, Sequence) and not isinstance(similarity, str):
+        first = next(iter(similarity), None)
+        return isinstance(first, tuple | list) and len(first) == 3 and np.isscalar(first[2])
+    return isinstance(similarity, Similarity | str) or hasattr(similarity, "itertuples")
 
 
 def sort_tables(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -30,7 +31,8 @@ Doubles = NDArray[np.float64]
 class Hits:
     """Hit k joins `rows[k]` and `columns[k]`. They are distinct, and sorted by row and then by column.
 
-    A position from `shape` onwards is a protein outside its network, which still counts as a rival.
+    A position from `shape` onwards is a protein outside its network, which still counts as a rival. Its id is
+    `outside_ids[position - size]`.
     """
 
     shape: tuple[int, int]
@@ -39,6 +41,7 @@ class Hits:
     scores: Doubles
     z_scores: Doubles  # NaN, except for hits of the second search
     are_bits: bool
+    outside_ids: Sequence[str] = ()
 
     @classmethod
     def best_of(
@@ -118,6 +121,26 @@ class Hits:
     def select(self, kept: NDArray[np.bool_]) -> Hits:
         return replace(self, **{name: getattr(self, name)[kept] for name in ("rows", "columns", "scores", "z_scores")})
 
+    def mirrored(self) -> Hits:
+        """The same hits with the networks exchanged."""
+        turned = self.best_of(self.shape[::-1], self.columns, self.rows, self.scores, self.z_scores, self.are_bits)
+        return replace(turned, outside_ids=self.outside_ids)
+
+    def outsiders(self, side: int) -> list[str]:
+        """The ids of the proteins outside network 0 or 1 that have a hit."""
+        ends, size = (self.rows, self.columns)[side], self.shape[side]
+        return [self.outside_ids[k] for k in np.unique(ends[ends >= size] - size).tolist()]
+
+    def widened(self, first: Network, second: Network) -> Hits:
+        """The hits between networks that begin with the nodes of ours, and also have all the `outsiders`."""
+        ends = []
+        for side, (network, own) in enumerate(((first, self.rows), (second, self.columns))):
+            is_outside, nodes = own >= self.shape[side], own.copy()
+            nodes[is_outside] = network.locate(self.outsiders(side))[np.unique(own[is_outside], return_inverse=True)[1]]
+            ends.append(nodes)
+        shape = first.n_nodes, second.n_nodes
+        return self.best_of(shape, ends[0], ends[1], self.scores, self.z_scores, self.are_bits)
+
     def candidates(self) -> Hits:
         """The hits among the best of either protein. A tie across the cut goes whole, so that no order decides."""
         kept = np.zeros(len(self), np.bool_)
@@ -157,10 +180,10 @@ def join_hits(similarity: Any, network1: Network, network2: Network, score_type:
     if sparse.issparse(similarity) or (isinstance(similarity, np.ndarray) and similarity.dtype.kind in "biuf"):
         source, kind = "similarity matrix", score_type or "similarity"
         rows, columns, values = _entries(similarity, shape, kind)
-        z_scores = np.full(len(values), np.nan)
+        z_scores, ids = np.full(len(values), np.nan), tuple[str, ...]()
     else:
         hits = as_similarity(similarity, score_type)
-        source, kind = hits.path or "similarity", hits.score_type
+        source, kind, ids = hits.path or "similarity", hits.score_type, hits.ids
         rows, columns, values, z_scores = _joined(hits, (network1, network2), source)
     scores = _higher_is_better(values, kind)
     if (values < 0).sum() > MOSTLY_NEGATIVE * len(values):
@@ -170,7 +193,8 @@ def join_hits(similarity: Any, network1: Network, network2: Network, score_type:
     if not (all_tied or (scores[(rows < shape[0]) & (columns < shape[1])] > 0).any()):
         raise InputError(f"{source}: no hit has a score above 0; leave the similarity out to align by topology alone")
     kept = scores > 0
-    return Hits.best_of(shape, rows[kept], columns[kept], scores[kept], z_scores[kept], kind in ("bits", "evalue"))
+    joined = Hits.best_of(shape, rows[kept], columns[kept], scores[kept], z_scores[kept], kind in ("bits", "evalue"))
+    return replace(joined, outside_ids=ids)
 
 
 def _joined(

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -189,6 +190,26 @@ class Network:
         """The symmetric matrix with a one for each edge."""
         ends = self.edges.T.ravel(), self.edges[:, ::-1].T.ravel()
         return sparse.csr_array((np.ones(2 * self.n_edges, np.float32), ends), shape=(self.n_nodes, self.n_nodes))
+
+    def with_proteins(self, ids: Iterable[str], labels: Mapping[str, str] | None = None) -> Network:
+        """Add the proteins that it lacks, without edges. Its own nodes keep their positions.
+
+        Args:
+            ids: The proteins. The new ones follow in order of name.
+            labels: Readable names, by id.
+
+        Returns:
+            The wider network, or this one if it has them all.
+
+        >>> Network.from_edges([("a", "b")]).with_proteins(["c", "a"]).nodes
+        ('a', 'b', 'c')
+        """
+        ids = sorted(set(ids))
+        if not (new := tuple(compress(ids, (self.locate(ids) < 0).tolist()))):
+            return self
+        names = (*(self.labels or [""] * self.n_nodes), *((labels or {}).get(name, "") for name in new))
+        descriptions = self.descriptions and self.descriptions + ("",) * len(new)
+        return replace(self, nodes=self.nodes + new, labels=names if any(names) else None, descriptions=descriptions)
 
     def locate(self, ids: Iterable[Hashable]) -> NDArray[np.intp]:
         """The position of the node that each id names, or -1 if it names none or several.

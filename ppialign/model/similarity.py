@@ -30,6 +30,8 @@ class Similarity:
         oriented: whether `first` is known to be of the first species in every hit.
         score_type: "bits", "evalue", "similarity" (higher is better, on any scale) or "distance".
         z_scores: the standardised score of each hit of the second search, and NaN for the other hits.
+        covered: for each hit, the share of its first and of its second protein that the alignment spans, or NaN.
+        within: the hits between two proteins of the first species, and of the second, if they are kept apart.
 
     >>> Similarity.from_triples([("RAS2", "HRAS", 197.0)], "bits")
     Similarity(1 hits)
@@ -44,6 +46,8 @@ class Similarity:
     oriented: bool = False
     score_type: str = "similarity"
     z_scores: NDArray[np.float64] | None = None
+    covered: NDArray[np.float64] | None = None
+    within: tuple[Similarity, Similarity] | None = None
 
     def __len__(self) -> int:
         return len(self.scores)

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 import pytest
 
-from ppialign.cli import align
+from ppialign.cli.commands import align
 from ppialign.cli.main import main
 
 ROOT = Path(__file__).parents[2]

@@ -50,6 +50,7 @@ def describe_alignment(
         stages=stages,
         before_refinement=conservation(order.matching(solution.rounding.image)),
         after_refinement=conservation(pairs, is_conserved),
+        hits=hits or None,
     )
     return alignment.select(np.lexsort((network1.name_ranks[pairs.nodes1], -own)))
 
