@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from ppialign.evidence.logistic import Doubles, probability
+from ppialign.evidence.logistic import probability
 from ppialign.evidence.weights import HIT_WEIGHTS, SECOND_SEARCH_SHARE, SECOND_SEARCH_WEIGHTS
 from ppialign.model.hits import CANDIDATES, Hits, group_maxima
+from ppialign.runtime.types import Doubles
 
 CHANCE_BITS = 50.0  # between two proteomes, lower scores begin to arise by chance
 CHANCE_Z = 4.0  # every protein has a rival near this z-score, listed or not

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 
-Doubles = NDArray[np.float64]
+from ppialign.runtime.types import Doubles
 
 MOST_STEPS, TOLERANCE = 30, 1e-4
 

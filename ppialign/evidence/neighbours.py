@@ -11,8 +11,9 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
-from ppialign.evidence.logistic import Doubles, likelihood_ratio_weights, probability
+from ppialign.evidence.logistic import likelihood_ratio_weights, probability
 from ppialign.runtime.threads import Workers
+from ppialign.runtime.types import Doubles
 from ppialign.solver.kergm.problem import Graph, Problem, row_of_entries, with_values
 from ppialign.solver.kergm.product import Product
 from ppialign.solver.kergm.support import Support

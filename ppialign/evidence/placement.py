@@ -14,9 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.evidence.logistic import Doubles, likelihood_ratio_weights
+from ppialign.evidence.logistic import likelihood_ratio_weights
 from ppialign.runtime.compilation import lean_kernel
 from ppialign.runtime.threads import Workers
+from ppialign.runtime.types import Doubles
 from ppialign.solver.kergm.problem import Columns, Graph, Indices
 
 FEATURE_SCALE = 10.0  # a tenth of a full fit is a difference that a weight of 1 should reflect

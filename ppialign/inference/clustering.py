@@ -11,11 +11,11 @@ from scipy import sparse
 
 from ppialign.model.arrays import membership
 from ppialign.runtime.compilation import lean_kernel
+from ppialign.runtime.types import Doubles
 
 MAX_SWEEPS = 10  # later moves cost as much as the first and change little
 LEAST_GAIN = 1e-9  # rounding must not move a node back and forth
 
-Doubles = NDArray[np.float64]
 Nodes = NDArray[np.intp]
 
 

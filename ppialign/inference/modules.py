@@ -13,13 +13,14 @@ import numpy as np
 from scipy import sparse
 
 from ppialign.evidence.levels import LIKELY
-from ppialign.inference.clustering import Doubles, Nodes, louvain
+from ppialign.inference.clustering import Nodes, louvain
 from ppialign.inference.neighbourhoods import affinities
 from ppialign.model.arrays import membership, row_sizes
 from ppialign.model.counterparts import Counterparts
 from ppialign.model.network import Network
 from ppialign.model.pair_evidence import shares, supported, with_alternatives
 from ppialign.model.pairs import Pairs
+from ppialign.runtime.types import Doubles
 
 RESOLUTION = 0.3  # the least mean affinity in a module; chosen on the curated complexes of two yeasts and human
 MOST_UNLIKELY = 10_000  # pairs; more would multiply the work, and the lightest hardly move a cluster

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.errors import InputError
-from ppialign.evidence.logistic import Doubles
 from ppialign.many.families import Families
 from ppialign.many.limits import LEVELS, check_count
 from ppialign.many.linkage import Compared, Labels
@@ -23,6 +22,7 @@ from ppialign.model.counterparts import Counterparts
 from ppialign.model.groups import Groups, PairReport
 from ppialign.model.hit_tables import join_tables
 from ppialign.runtime.progress import Progress, silent
+from ppialign.runtime.types import Doubles
 from ppialign.settings import DEFAULTS, Settings, check_choice
 from ppialign.solver.conversion.results import PLACES
 

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.evidence.logistic import Doubles
 from ppialign.many.products import best_of_rows, indicator, products_at
+from ppialign.runtime.types import Doubles
 from ppialign.solver.kergm.problem import row_of_entries, with_values
 
 Labels = NDArray[np.intp]  # the group of each protein, numbered from 0 without gaps

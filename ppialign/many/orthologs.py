@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.evidence.logistic import Doubles
 from ppialign.many.linkage import Compared, Labels, average_linkage, mean_to_own_group
 from ppialign.many.products import indicator, products_at
+from ppialign.runtime.types import Doubles
 from ppialign.solver.kergm.problem import row_of_entries, with_values
 
 # F1 is highest if pairs are claimed down to a probability of half that F1, which is 0.6 to 0.8 between real species.

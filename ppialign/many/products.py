@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.evidence.logistic import Doubles
 from ppialign.model.hits import group_maxima
 from ppialign.runtime.row_products import row_products
+from ppialign.runtime.types import Doubles
 from ppialign.solver.kergm.problem import row_of_entries
 
 BLOCK_ENTRIES = 4_000_000  # at a time, which bounds the memory

@@ -16,6 +16,7 @@ from ppialign.model.network import Network
 from ppialign.model.score_types import SCORE_TYPES
 from ppialign.model.similarity import Similarity, as_similarity
 from ppialign.naming.species_order import join_with_outsiders, no_match
+from ppialign.runtime.types import Doubles
 
 CANDIDATES = 64  # for each protein; a dense matrix is cut to these, and the aligner looks no further
 SEARCH_SPACE = 2e9  # a protein of 400 residues against a proteome of 5 million: e-value = space / 2^bits
@@ -23,8 +24,6 @@ SMALLEST_EVALUE = 1e-180  # BLAST writes 0 below this
 WORST_SHARE = 0.01  # of the range of distances: the score that the longest one keeps
 MOSTLY_NEGATIVE = 0.9  # cosines are negative half the time at most, and logarithms of e-values nearly always
 BLOCK_ENTRIES = 4_000_000  # of a dense matrix, copied at a time
-
-Doubles = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -16,8 +16,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ppialign.evidence.hit_model import Features, hit_features, second_search_features
-from ppialign.evidence.logistic import Doubles, fit, probability
+from ppialign.evidence.logistic import fit, probability
 from ppialign.model.hits import Hits
+from ppialign.runtime.types import Doubles
 from scripts.species.cases import SETS, Case
 
 RIDGE = 0.01

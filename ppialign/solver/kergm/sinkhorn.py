@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from ppialign.runtime.compilation import kernel
 from ppialign.runtime.fast_math import exp, ordered
 from ppialign.runtime.threads import Workers
+from ppialign.runtime.types import Doubles
 from ppialign.solver.kergm.problem import Floats, Indices
 from ppialign.solver.kergm.support import Support
 
@@ -25,8 +26,6 @@ LOWEST_EXPONENT = -50.0  # times the smallest factor this is still a normal floa
 FACTOR_RANGE = 15.0  # factors stay within exp(±this), so entries raised to the lowest exponent stay negligible
 OVERSHOOT = 0.6  # correcting columns by this share too much saves a third of the rounds
 LARGEST_OVERSHOOT = 0.3  # overshooting is only stable near the solution
-
-Doubles = NDArray[np.float64]
 
 
 @dataclass(frozen=True)

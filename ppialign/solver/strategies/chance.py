@@ -7,14 +7,12 @@ every matching's score by the same amount.
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ppialign.runtime.types import Doubles
 from ppialign.solver.kergm.problem import Columns, Graph, Problem, row_maxima
 
 SAMPLE = 96  # edges of each graph, whose kernel values stand for all
 TILTS = np.geomspace(0.01, 100, 30)  # θ in Chernoff's bound, per standard deviation of the kernel
-
-Doubles = NDArray[np.float64]
 
 
 class Chance:
