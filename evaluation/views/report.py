@@ -15,19 +15,32 @@ from evaluation.scores.metrics import METRICS
 from evaluation.scores.result import Evaluation, as_results, compared
 from evaluation.views.page import write_page
 from evaluation.views.report_data import page_data
+from ppialign.errors import InputError
 from ppialign.evidence.levels import SURE
 from ppialign.inference.modules import find_modules
+from ppialign.model.comparison import Comparison
+from ppialign.model.functions import Functions
+from ppialign.model.predictions import Predictions
 from ppialign.naming.species_names import species_names
 from ppialign.runtime.output import FilePath
 
 
-def write_report(results: Evaluation | Sequence[Evaluation], path: FilePath, *, command: str | None = None) -> None:
+def write_report(
+    results: Any,
+    path: FilePath,
+    *,
+    command: str | None = None,
+    predictions: Sequence[Predictions] | None = None,
+    methods: str | None = None,
+    functions: Functions | None = None,
+) -> None:
     """Write the report: one HTML file that loads nothing else.
 
     Args:
         results: one evaluation, or several. Their scores are compared, and the first is shown in detail.
         path: the file.
         command: the command line to quote.
+        predictions, methods, functions: not shown yet.
 
     >>> import networkx as nx
     >>> from evaluation import evaluate
@@ -35,6 +48,8 @@ def write_report(results: Evaluation | Sequence[Evaluation], path: FilePath, *, 
     >>> open("report.html", encoding="utf-8").readline()
     '<!DOCTYPE html>\\n'
     """
+    if isinstance(results, Comparison):
+        raise InputError("the report needs an alignment or groups")
     results = as_results(results)
     result, confidence = results[0], results[0].matching.confidence
     networks, hits, modules = result.reference.networks, result.reference.hits, find_modules(result.matching)
