@@ -20,9 +20,10 @@ from ppialign.model.network import as_network
 from ppialign.model.one_to_one import as_matching
 from ppialign.runtime.progress import Progress, silent
 from ppialign.runtime.threads import Workers, workers
-from ppialign.settings import DEFAULTS, Settings
+from ppialign.settings import DEFAULTS, SHARED_IDS, Settings, check_choice
 from ppialign.solver.conversion.edge_kernels import with_edge_kernels
 from ppialign.solver.conversion.results import describe_alignment, describe_counterparts
+from ppialign.solver.conversion.shared_ids import ask_about_shared_ids, with_same_proteins
 from ppialign.solver.conversion.solver_order import Side, SolverOrder
 from ppialign.solver.kergm.problem import Problem, as_matrix
 from ppialign.solver.strategies.choice import solve
@@ -36,6 +37,7 @@ def align(
     similarity: Any = None,
     *,
     anchors: Any = None,
+    shared_ids: str | None = None,
     score_type: str | None = None,
     settings: Settings = DEFAULTS,
     progress: Progress = silent,
@@ -48,6 +50,9 @@ def align(
         similarity: a `Similarity`; triples (protein, protein, score), or a data frame of them; a mapping from pairs to
             scores; or a matrix with a row for each node of the first network.
         anchors: pairs that are known, and stay fixed.
+        shared_ids: "same" if an id that both networks have names one protein, which makes it an anchor; "unrelated" to
+            ignore the ids. It must be given if most ids are shared, and there are no hits or anchors. A mere numbering,
+            such as that of two matrices, is ignored by default.
         score_type: "bits", "evalue", "similarity" or "distance". By default it is what a `Similarity` or a data frame's
             header says, and otherwise a similarity on an unknown scale.
         settings: the options of the solver.
@@ -69,7 +74,12 @@ def align(
     rng = np.random.default_rng(settings.seed)
     order = SolverOrder(*networks, rng)
     hits = NO_HITS if similarity is None else join_hits(similarity, *networks, score_type)
-    fixed = order.image(as_matching(() if anchors is None else anchors, *networks))
+    known = as_matching(() if anchors is None else anchors, *networks)
+    if shared_ids is not None:
+        check_choice("shared_ids", shared_ids, SHARED_IDS)
+    elif not len(hits) and not len(known):
+        ask_about_shared_ids(*networks)
+    fixed = order.image(with_same_proteins(known) if shared_ids == "same" else known)
 
     with workers(settings.threads) as pool:
         run = Run(settings, pool, rng, progress)

@@ -16,6 +16,7 @@ CHOICES = {
     "preset": ("default", "paper"),
     "edge_kernel": ("constant", "linear", "gaussian"),
 }
+SHARED_IDS = "same", "unrelated"  # what an id that both networks have may mean
 LARGEST_ODDS = 100.0  # of sequence against topology; float32 would lose the edges beyond
 
 

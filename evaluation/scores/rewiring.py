@@ -56,6 +56,7 @@ def with_null(
         raise InputError(f"{result.name}: many-to-many pairs have no EC and S3 to compare; leave the null model out")
     reference, found = result.reference, []
     settings = settings or Settings(seed=reference.seed)
+    options["shared_ids"] = options.get("shared_ids") or "unrelated"  # rewired networks keep their ids
     aligner = aligner or partial(ppialign.align, similarity=reference.hits, settings=settings, **options)
     for run in range(runs):
         progress("Aligning rewired networks", run, runs)

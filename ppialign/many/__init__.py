@@ -1,1 +1,1 @@
-"""Groups of counterparts across three or more networks."""
+"""Groups of counterparts across two or more networks."""

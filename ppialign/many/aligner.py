@@ -37,7 +37,7 @@ def align_many(
     progress: Progress = silent,
     **changes: Any,
 ) -> Groups:
-    """Sort the proteins of 3 to 20 species into groups of counterparts.
+    """Sort the proteins of 2 to 20 species into groups of counterparts.
 
     Args:
         networks: a mapping from the species' names to whatever `align` takes as a network, or a list of those.

@@ -3,10 +3,10 @@
 from ppialign.errors import InputError
 
 LEVELS = "orthologs", "families"
-FEWEST_NETWORKS, MOST_NETWORKS = 3, 20
+FEWEST_NETWORKS, MOST_NETWORKS = 2, 20
 
 
 def check_count(networks: int) -> None:
     if not FEWEST_NETWORKS <= networks <= MOST_NETWORKS:
-        remedy = "for two, use align" if networks < FEWEST_NETWORKS else "leave some species out"
+        remedy = "add another species" if networks < FEWEST_NETWORKS else "leave some species out"
         raise InputError(f"expected {FEWEST_NETWORKS} to {MOST_NETWORKS} networks, found {networks}; {remedy}")

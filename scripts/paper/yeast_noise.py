@@ -42,7 +42,7 @@ def measure(method: str, clean: Network, other: Network, seed: int) -> dict[str,
         partners = quadratic_assignment(*matrices, method="faq", options={"maximize": True}).col_ind
         found = {name: hidden.names[partner] for name, partner in zip(clean.names, partners, strict=True)}
     else:
-        found = align(clean, hidden, preset=method.partition(",")[0], seed=seed)
+        found = align(clean, hidden, shared_ids="unrelated", preset=method.partition(",")[0], seed=seed)
     result = evaluate(clean, hidden, found, truth=truth)
     return {score: result[score] for score in SCORES}
 

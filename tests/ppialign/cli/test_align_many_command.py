@@ -78,7 +78,7 @@ def test_options_of_the_table_reach_a_twelfth_network(cli, tmp_path):
         ([*NETWORKS, *GIVEN, "--similarity=species1-species4.hits.tsv"], "joins no pair"),
         ([*NETWORKS, GIVEN[0]], "no hits for species3"),
         (NETWORKS, "topology alone"),
-        ([*NETWORKS[:2], GIVEN[0]], "for two, use align"),
+        ([NETWORKS[0], GIVEN[0]], "add another species"),
         ([*NETWORKS, "--species=species.tsv"], "either the networks"),
         ([*NETWORKS, "--sequences", *HITS[:2]], "a file for each of the 3"),
         ([*NETWORKS, *GIVEN, "--evalue=1"], "needs --sequences"),

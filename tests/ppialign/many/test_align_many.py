@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from evaluation import evaluate_groups
-from ppialign import InputError, Network, Similarity, align_many
+from ppialign import InputError, Network, Similarity, align, align_many, find_counterparts
 from ppialign.simulation import simulate_many
 
 
@@ -121,7 +121,7 @@ AB, BC = [("a1", "b1", 300)], [("b1", "c1", 300)]
 @pytest.mark.parametrize(
     ("networks", "hits", "message"),
     [
-        (paths(*"ab"), [AB], "expected 3 to 20 networks, found 2"),
+        (paths("a"), [AB], "expected 2 to 20 networks, found 1"),
         (paths(*"abcdefghijklmnopqrstu"), [AB], "found 21"),
         ({**paths(*"ab"), "c": paths("a")["a"]}, [AB], "a and c are the same network"),
         (paths(*"abc"), [AB], "no hits for c"),
@@ -145,3 +145,16 @@ def test_views_of_the_result():
     assert found.lookup("a3") == {}
     assert "&lt;c&gt;1" in found._repr_html_()
     assert len(found.confident(1)) == len(found.confident(1).interactions.ends) == 0
+
+
+@pytest.mark.parametrize("level", ["orthologs", "families"])
+@pytest.mark.parametrize("bare", ["a", "ab"])
+def test_two_networks_suffice_and_need_no_edges(level, bare):
+    networks = paths(*"ab") | {s: Network.from_edges([], [f"{s}{k}" for k in (1, 2, 3)]) for s in bare}
+    hits = [(f"a{k}", f"b{k}", 300) for k in (1, 2)]
+    assert list(align_many(networks, hits, level=level, score_type="bits")) == [
+        {"a": [f"a{k}"], "b": [f"b{k}"]} for k in (1, 2)
+    ]
+    for method in align, find_counterparts:
+        found = method(*networks.values(), hits, score_type="bits")
+        assert sorted(found.confident(0.9).pairs) == [("a1", "b1"), ("a2", "b2")]
