@@ -63,9 +63,9 @@ class Ontology:
     def __repr__(self) -> str:
         return f"Ontology({len(self.parents)} terms)"
 
-    def lineage(self, term: str) -> set[str]:
-        """The term and its ancestors, without the roots."""
-        found, waiting = {term}, [term]
+    def lineage(self, *terms: str) -> set[str]:
+        """The terms and their ancestors, without the roots."""
+        found, waiting = set(terms), list(terms)
         while waiting:
             unseen = set(self.parents.get(waiting.pop(), ())) - found
             found |= unseen

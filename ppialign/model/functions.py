@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,70 +13,124 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.errors import InputError
+from ppialign.model.annotated_species import Located, locate_entries, sort_by_species
 from ppialign.model.annotations import Annotations, Ontology, as_annotations
 from ppialign.model.arrays import membership, row_sizes
 from ppialign.model.network import Network
 from ppialign.naming.identifiers import examples
 
-SPECIFIC_TERM = 100  # a term on more proteins than this, in both networks together, says little about a pair
+SPECIFIC_TERM = 100  # a term on more proteins than this, in two networks together, says little about a pair
 
 Matrices = tuple[sparse.csr_array, ...]  # nodes by terms, one for each network
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Functions:
-    """The annotations of both networks over one list of terms."""
+    """The annotations of any number of networks over one list of terms. A network without any has empty matrices."""
 
+    networks: tuple[Network, ...]
+    sets: tuple[tuple[Annotations, ...], ...]  # those of each network
+    ontology: Ontology | None
     terms: tuple[str, ...]
     names: Mapping[str, str]
+    ancestry: sparse.csr_array  # a row for each term, with itself and its ancestors
     stated: Matrices
     implied: Matrices  # the stated terms and their ancestors
     excluded: Matrices  # negated terms and their descendants
-    inputs: tuple[dict[str, Any], ...]  # what was read and dropped, for each network
+    inputs: tuple[dict[str, Any] | None, ...]  # what was read and dropped, for each network that has annotations
+
+    @cached_property
+    def annotated(self) -> tuple[int, ...]:
+        """The positions of the networks that have annotations."""
+        return tuple(species for species, own in enumerate(self.sets) if own)
 
     @cached_property
     def uses(self) -> NDArray[np.intp]:
         """How many proteins have each term."""
         return np.bincount(np.concatenate([side.indices for side in self.implied]), minlength=len(self.terms))
 
+    def over(self, *networks: Network) -> Functions:
+        """The same annotations on other networks of the same species, such as those with further proteins."""
+        if networks == self.networks:
+            return self
+        by_species = zip(self.sets, networks, strict=True)
+        located = [[locate_entries(own, network) for own in sets] for sets, network in by_species]
+        return _joined(located, self.ontology, networks)
+
 
 def join_annotations(annotations: Any, ontology: Ontology | None, *networks: Network) -> Functions:
-    """Find each network's annotations among its proteins. `Functions` that are joined already pass through."""
+    """Find annotations among the networks' proteins. `Functions` that are joined already pass through.
+
+    Args:
+        annotations: One set or a list of sets, each of which finds its species by its ids. A species may have none or
+            several. Where ids fit several networks, give an entry for each network in order, which may be None.
+        ontology: Adds each term's ancestors.
+        networks: One for each species.
+
+    Returns:
+        The terms of each network's proteins.
+
+    >>> yeast, pombe = Network.from_edges([("ACT1", "COF1")]), Network.from_edges([("act1", "adf1")])
+    >>> join_annotations([{"act1": [5884]}], None, yeast, pombe).annotated
+    (1,)
+    """
     if isinstance(annotations, Functions):
         return annotations
-    if not isinstance(annotations, Sequence) or isinstance(annotations, str) or len(annotations) != len(networks):
-        raise InputError("annotations: expected two sets of annotations, one for each network")
-    sets = [as_annotations(side) for side in annotations]
-    nodes = [_locate(own, network) for own, network in zip(sets, networks, strict=True)]
-    _check_sides(sets, networks, nodes)
+    listed = annotations if isinstance(annotations, Sequence) and not isinstance(annotations, str) else [annotations]
+    sets = [None if own is None else as_annotations(own) for own in listed]
+    if not any(sets):
+        raise InputError("annotations: expected a set of annotations for at least one network")
+    return _joined(sort_by_species(sets, networks), ontology, networks)
 
+
+def _joined(located: list[list[Located]], ontology: Ontology | None, networks: tuple[Network, ...]) -> Functions:
     tree = ontology or Ontology({})
-    written = [
-        {term for protein in found for term in own.terms[protein]} for own, found in zip(sets, nodes, strict=True)
+    sets = tuple(tuple(part.annotations for part in own) for own in located)
+    rows = [
+        [(node, part.annotations.terms[name]) for part in own for name, node in part.nodes.items()] for own in located
     ]
-    if not (written[0] & written[1] or any(t.startswith("GO:") or t in tree.parents for t in set.union(*written))):
-        raise InputError(
-            f"{sets[0].path or 'annotations'}: no GO term, and no term in common with the other network; found "
-            f"({examples(sorted(written[0]))}) and ({examples(sorted(written[1]))}); give GAF, gene2go or IsoBase "
-            "annotations"
-        )
-    current = {tree.current.get(term, term) for term in set.union(*written)}
-    lineages = {term: tree.lineage(term) for term in current if term and term not in tree.roots}
-    terms = sorted(set().union(*lineages.values()))
-    index = {term: position for position, term in enumerate(terms)}
-    own_lineage = {index[term]: lineage for term, lineage in lineages.items()}
-    ancestry = _matrix(list(own_lineage.items()), index, len(terms))
-    column = index | {old: index[new] for old, new in tree.current.items() if new and new in index}
+    written = [Counter(term for _, terms in own for term in terms) for own in rows]
+    _check_vocabulary(sets, written, tree)
+    current = {tree.current.get(term, term) for own in written for term in own}
+    terms, ancestry = _with_ancestors({term for term in current if term}, tree)
+    column = {term: position for position, term in enumerate(terms)}
+    column |= {old: column[new] for old, new in tree.current.items() if new and new in column}
 
     stated, excluded, inputs = [], [], []
-    for own, network, found, used in zip(sets, networks, nodes, written, strict=True):
-        stated.append(_matrix([(node, own.terms[name]) for name, node in found.items()], column, network.n_nodes))
-        negated = [(found[name], denied) for name, denied in own.negated.items() if name in found]
+    for species, (own, network) in enumerate(zip(located, networks, strict=True)):
+        stated.append(_matrix(rows[species], column, network.n_nodes))
+        negated = [(node, part.annotations.negated.get(name, ())) for part in own for name, node in part.nodes.items()]
         excluded.append(_matrix(negated, column, network.n_nodes) @ ancestry.T)
-        inputs.append(_describe(own, found, stated[-1], used, ontology))
-    names = {term: name for own in sets for term, name in own.term_names.items()} | dict(tree.names)
+        inputs.append(_describe(own, stated[-1], written[species], ontology) if own else None)
+    names = {term: name for own in sets for part in own for term, name in part.term_names.items()} | dict(tree.names)
     implied = tuple(side @ ancestry for side in stated)
-    return Functions(tuple(terms), names, tuple(stated), implied, tuple(excluded), tuple(inputs))
+    return Functions(
+        networks, sets, ontology, tuple(terms), names, ancestry, tuple(stated), implied, tuple(excluded), tuple(inputs)
+    )
+
+
+def _check_vocabulary(sets: Sequence[Sequence[Annotations]], written: list[Counter[str]], tree: Ontology) -> None:
+    """Terms that are not GO's and that no two species share are more likely the ids of another kind of file."""
+    species = Counter(term for own in written for term in own)
+    used = [own for own in written if own]
+    if len(used) < 2 or any(n > 1 or term.startswith("GO:") or term in tree.parents for term, n in species.items()):
+        return
+    first = next(own[0] for own in sets if own)
+    raise InputError(
+        f"{first.path or 'annotations'}: no GO term, and no term in common with another network; found "
+        f"({examples(sorted(used[0]))}) and ({examples(sorted(used[1]))}); give GAF, gene2go or IsoBase annotations"
+    )
+
+
+def _with_ancestors(stated: set[str], tree: Ontology) -> tuple[list[str], sparse.csr_array]:
+    """The terms and their ancestors in order, without the roots, and the lineage of each as a row of a matrix."""
+    terms = sorted(tree.lineage(*stated))
+    column = {term: position for position, term in enumerate(terms)}
+    steps = _matrix([(column[term], (term, *tree.parents.get(term, ()))) for term in terms], column, len(terms))
+    ancestry = steps
+    while (further := ancestry @ steps).nnz > ancestry.nnz:
+        ancestry = further
+    return terms, ancestry
 
 
 def _matrix(rows: list[tuple[int, Collection[str]]], column: Mapping[str, int], height: int) -> sparse.csr_array:
@@ -86,62 +140,29 @@ def _matrix(rows: list[tuple[int, Collection[str]]], column: Mapping[str, int], 
     return membership(row[columns >= 0], columns[columns >= 0], (height, max(column.values(), default=-1) + 1))
 
 
-def _locate(annotations: Annotations, network: Network) -> dict[Hashable, int]:
-    """Find each protein by id, else by symbol, else by a synonym that leaves no doubt."""
-    proteins = list(annotations.terms)
-    found = {name: node for name, node in zip(proteins, network.locate(proteins).tolist(), strict=True) if node >= 0}
-
-    def unclaimed(aliases: list[tuple[Hashable, str]]) -> set[tuple[Hashable, int]]:
-        taken, nodes = {-1, *found.values()}, network.locate([alias for _, alias in aliases]).tolist()
-        return {(name, node) for (name, _), node in zip(aliases, nodes, strict=True) if node not in taken}
-
-    found |= unclaimed([(name, symbol) for name, symbol in annotations.symbols.items() if name not in found])
-    claims = unclaimed([(name, s) for name, own in annotations.synonyms.items() if name not in found for s in own])
-    # Entries with one symbol are forms of one gene, so they are no rivals.
-    genes = Counter(node for node, _ in {(node, annotations.symbols.get(name, name)) for name, node in claims})
-    choices = Counter(name for name, _ in claims)
-    return found | {name: node for name, node in claims if genes[node] == choices[name] == 1}
-
-
-def _check_sides(sets: list[Annotations], networks: Sequence[Network], nodes: list[dict[Hashable, int]]) -> None:
-    for side, (own, network, found) in enumerate(zip(sets, networks, nodes, strict=True)):
-        where = own.path or f"annotations {side + 1}"
-        if len(networks) == 2 and 2 * len(found) < min(network.n_nodes, len(own.terms)):
-            crossed = _locate(own, networks[1 - side]), _locate(sets[1 - side], network)
-            if len(crossed[0]) > len(found) and len(crossed[1]) > len(nodes[1 - side]):
-                raise InputError(
-                    f"{where}: ids such as ({examples(crossed[0])}) fit network {2 - side}, while network {side + 1} "
-                    f"has ({examples(network.names)}); give the annotations in the order of the networks"
-                )
-        if not found:
-            raise InputError(
-                f"{where}: no id names a protein of network {side + 1}; found ({examples(own.terms)}), while the "
-                f"network has ({examples(network.names)}); use annotations with the network's ids, or add --id-map"
-            )
-
-
 def _describe(
-    own: Annotations, found: dict[Hashable, int], stated: sparse.csr_array, used: set[str], ontology: Ontology | None
+    located: list[Located], stated: sparse.csr_array, written: Counter[str], ontology: Ontology | None
 ) -> dict[str, Any]:
     """What one network's annotations amount to. Nothing at all is an error, not a score of zero."""
-    tree = ontology or Ontology({})
+    tree, sets = ontology or Ontology({}), [part.annotations for part in located]
+    path = ", ".join(sorted(own.path for own in sets if own.path)) or None
+    dropped = sum((Counter(own.dropped) for own in sets), Counter[str]())
     if not stated.nnz:
-        reasons = ", ".join(f"{count:,} {reason}" for reason, count in own.dropped.items()) or "root or obsolete terms"
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in dropped.items()) or "root or obsolete terms"
         raise InputError(
-            f"{own.path or 'annotations'}: no term is left for the network's proteins, such as {examples(found)} "
-            f"(dropped: {reasons}); use fuller annotations, or keep inferred terms with --all-evidence"
+            f"{path or 'annotations'}: no term is left for the network's proteins, such as "
+            f"{examples(located[0].nodes)} (dropped: {reasons}); use fuller annotations, or keep inferred terms with "
+            "--all-evidence"
         )
-    counts = Counter(tree.current.get(term, term) for name in found for term in own.terms[name])
-    dropped = {
-        **own.dropped,
-        "root term": sum(counts[root] for root in tree.roots),
-        "obsolete term": counts[None],
-        "protein outside the network": own.dropped.get("protein outside the network", 0) + len(own.terms) - len(found),
-    }
+    successors = [(tree.current.get(term, term), count) for term, count in written.items()]
+    dropped["root term"] += sum(count for term, count in successors if term in tree.roots)
+    dropped["obsolete term"] += sum(count for term, count in successors if term is None)
+    dropped["protein outside the network"] += sum(len(part.annotations.terms) - len(part.nodes) for part in located)
+    unknown = written.keys() - {*tree.parents, *tree.current, *tree.roots}
     return {
-        "path": own.path,
-        "format": own.format,
+        "path": path,
+        "format": ", ".join(sorted({own.format for own in sets if own.format})) or None,
         "annotated_proteins": int(np.count_nonzero(row_sizes(stated))),
-        "terms_outside_ontology": len(used - {*tree.parents, *tree.current, *tree.roots}) if ontology else None,
+        "terms_outside_ontology": len(unknown) if ontology else None,
         "dropped": {reason: count for reason, count in dropped.items() if count},
     }

@@ -51,11 +51,9 @@ def test_proteins_are_found_by_id_then_symbol_then_a_synonym_that_leaves_no_doub
 @pytest.mark.parametrize(
     ("annotations", "message"),
     [
-        (({"P1": [1], "P2": [1]}, TERMS[1]), "no id names a protein of network 1; found .*P1, P2.*a, b, c"),
-        (TERMS[::-1], "fit network 2.*order of the networks"),
+        (({"P1": [1], "P2": [1]}, TERMS[1]), "no id names a protein of any network; found .*P1, P2.*a, b, c"),
         (({"a": [8150]}, TERMS[1]), "no term is left"),
         (({"a": ["b"]}, {"w": ["x"]}), "no GO term, and no term in common"),
-        (TERMS[0], "two sets of annotations"),
         (("a.gaf", "b.gaf"), "read_annotations"),
     ],
 )
