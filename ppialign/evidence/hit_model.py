@@ -21,12 +21,15 @@ SHIFT_ROUNDS, PRIOR_HITS = 20, 100  # so many hits at the fitted share keep a sm
 CHANCE_RANKS = 8, 32  # among a protein's hits, if every pair has one
 EVEN_ODDS_NATS = 3.0  # chance gives one protein in twenty a best hit that stands out so far
 LARGEST_STRETCH = 100.0
+ORTHOLOG_LOG_ODDS = 3.0  # about 19 in 20 of the pairs that orthology tools list are in curated lists
 
 Features = dict[str, Doubles]
 
 
 def log_odds(hits: Hits) -> Doubles:
     """One value a hit."""
+    if hits.score_type == "orthologs":
+        return np.full(len(hits), ORTHOLOG_LOG_ODDS)
     found = np.empty(len(hits))
     for kind, features, weights in (
         (hits.ordinary, hit_features, HIT_WEIGHTS),

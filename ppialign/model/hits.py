@@ -25,6 +25,8 @@ WORST_SHARE = 0.01  # of the range of distances: the score that the longest one 
 MOSTLY_NEGATIVE = 0.9  # cosines are negative half the time at most, and logarithms of e-values nearly always
 BLOCK_ENTRIES = 4_000_000  # of a dense matrix, copied at a time
 
+_READ_AS = {"evalue": "bits", "distance": "similarity"}  # what `_higher_is_better` makes of them
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Hits:
@@ -39,7 +41,7 @@ class Hits:
     columns: NDArray[np.intp]
     scores: Doubles
     z_scores: Doubles  # NaN, except for hits of the second search
-    are_bits: bool
+    score_type: str  # "bits", "structure", "orthologs", or "similarity" for an unknown scale
     outside_ids: Sequence[str] = ()
 
     @classmethod
@@ -50,7 +52,7 @@ class Hits:
         columns: NDArray[Any],
         scores: Doubles,
         z_scores: Doubles,
-        are_bits: bool,
+        score_type: str,
     ) -> Hits:
         """Keep the best score of a pair that is named several times."""
         keys = (rows.astype(np.int64) << 32) + columns
@@ -58,13 +60,18 @@ class Hits:
         starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
         best, z_scores = (np.maximum.reduceat(values[order], starts) for values in (scores, z_scores))
         keys = keys[order[starts]]
-        return cls(shape, keys >> 32, keys & 0xFFFFFFFF, best, z_scores, are_bits)
+        return cls(shape, keys >> 32, keys & 0xFFFFFFFF, best, z_scores, score_type)
 
     def __len__(self) -> int:
         return len(self.scores)
 
     def __repr__(self) -> str:
         return f"Hits({len(self)} pairs)"
+
+    @property
+    def are_bits(self) -> bool:
+        """Whether the scores are on BLAST's scale."""
+        return self.score_type == "bits"
 
     @cached_property
     def inside(self) -> NDArray[np.bool_]:
@@ -122,7 +129,7 @@ class Hits:
 
     def mirrored(self) -> Hits:
         """The same hits with the networks exchanged."""
-        turned = self.best_of(self.shape[::-1], self.columns, self.rows, self.scores, self.z_scores, self.are_bits)
+        turned = self.best_of(self.shape[::-1], self.columns, self.rows, self.scores, self.z_scores, self.score_type)
         return replace(turned, outside_ids=self.outside_ids)
 
     def outsiders(self, side: int) -> list[str]:
@@ -138,7 +145,7 @@ class Hits:
             nodes[is_outside] = network.locate(self.outsiders(side))[np.unique(own[is_outside], return_inverse=True)[1]]
             ends.append(nodes)
         shape = first.n_nodes, second.n_nodes
-        return self.best_of(shape, ends[0], ends[1], self.scores, self.z_scores, self.are_bits)
+        return self.best_of(shape, ends[0], ends[1], self.scores, self.z_scores, self.score_type)
 
     def candidates(self) -> Hits:
         """The hits among the best of either protein. A tie across the cut goes whole, so that no order decides."""
@@ -159,7 +166,7 @@ class Hits:
         return [{"proteins": size, "with_hit": count, "share_with_hit": count / size} for size, count in sides]
 
 
-NO_HITS = Hits((0, 0), np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0), np.empty(0), are_bits=False)
+NO_HITS = Hits((0, 0), np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0), np.empty(0), "similarity")
 
 
 def group_maxima(groups: NDArray[np.integer], values: NDArray[Any], size: int = 0) -> Doubles:
@@ -192,7 +199,7 @@ def join_hits(similarity: Any, network1: Network, network2: Network, score_type:
     if not (all_tied or (scores[(rows < shape[0]) & (columns < shape[1])] > 0).any()):
         raise InputError(f"{source}: no hit has a score above 0; leave the similarity out to align by topology alone")
     kept = scores > 0
-    joined = Hits.best_of(shape, rows[kept], columns[kept], scores[kept], z_scores[kept], kind in ("bits", "evalue"))
+    joined = Hits.best_of(shape, rows[kept], columns[kept], scores[kept], z_scores[kept], _READ_AS.get(kind, kind))
     return replace(joined, outside_ids=ids)
 
 
@@ -254,6 +261,8 @@ def _expected(kind: str) -> str:
 
 def _higher_is_better(values: Doubles, kind: str) -> Doubles:
     """E-values become approximate bits, and a distance becomes how much shorter it is than the longest."""
+    if kind == "orthologs":
+        return np.ones(len(values))
     if kind == "evalue":
         floor = values[values > 0].min(initial=SMALLEST_EVALUE)
         return np.log2(SEARCH_SPACE) - np.log2(np.maximum(values, floor))

@@ -2,7 +2,8 @@
 
 import re
 
-SCORE_TYPES = "bits", "evalue", "similarity", "distance"
+# "structure" is Foldseek's bits, which are not on BLAST's scale. "orthologs" are known pairs, without scores.
+SCORE_TYPES = "bits", "evalue", "similarity", "distance", "structure", "orthologs"
 
 _COLUMN_NAMES = {
     "bits": r"bit_?scores?|bits",

@@ -28,7 +28,8 @@ class Similarity:
         scores: as they were given.
         path, details: where the hits came from, and facts such as the format or the engine, as JSON values.
         oriented: whether `first` is known to be of the first species in every hit.
-        score_type: "bits", "evalue", "similarity" (higher is better, on any scale) or "distance".
+        score_type: "bits", "evalue", "similarity" (higher is better, on any scale), "distance", "structure" (Foldseek's
+            bits) or "orthologs" (known counterparts, whose scores are ignored).
         z_scores: the standardised score of each hit of the second search, and NaN for the other hits.
         covered: for each hit, the share of its first and of its second protein that the alignment spans, or NaN.
         within: the hits between two proteins of the first species, and of the second, if they are kept apart.
@@ -84,7 +85,7 @@ def are_evalues(values: NDArray[np.float64], tiny: float = TINY_EVALUE) -> bool:
 
 
 def as_similarity(hits: Any, score_type: str | None = None) -> Similarity:
-    """Take a `Similarity`, triples, a data frame of them, or a mapping from pairs to scores."""
+    """Take a `Similarity`, triples, pairs of orthologs, a data frame of either, or a mapping from pairs to scores."""
     if isinstance(hits, Similarity):
         return replace(hits, score_type=score_type) if score_type else hits
     if isinstance(hits, str | os.PathLike):
@@ -94,4 +95,8 @@ def as_similarity(hits: Any, score_type: str | None = None) -> Similarity:
     elif hasattr(hits, "itertuples"):
         score_type = score_type or score_type_of(str(hits.columns[-1]))
         hits = hits.itertuples(index=False)
+    if isinstance(hits, Iterable) and score_type in (None, "orthologs"):
+        hits = list(hits)
+        if hits and all(isinstance(row, tuple | list) and len(row) == 2 for row in hits):
+            return Similarity.from_triples(((a, b, 1) for a, b in hits), "orthologs")
     return Similarity.from_triples(hits, score_type)

@@ -53,8 +53,8 @@ def main() -> None:
     first_search = {}
     for name, case in cases.items():
         hits = case.hits.candidates()
-        for scale, are_bits in ("bits", True), ("unknown scale", False):
-            features = hit_features(replace(hits, are_bits=are_bits))
+        for scale in "bits", "similarity":
+            features = hit_features(replace(hits, score_type=scale))
             first_search[name, scale] = Examples.of(case, hits.select(hits.ordinary), features)
     for (name, scale), own in first_search.items():
         weights = weights_of([other for key, other in first_search.items() if key[0] != name])
