@@ -36,7 +36,7 @@ LEAST_TOP_PERCENT = 50  # scores that never pass this are on some other scale
 
 _NO_PARTNER = {"", "-", "na", "n/a", "nan", "none", "null", "-1", "*"}  # as aligners mark an unaligned protein
 _OWN_TEXTS = "evidence", "runner_up", "runner_up_name"
-_OWN_NUMBERS = ("bit_score", "conserved_interactions", "runner_up_confidence")
+_OWN_NUMBERS = ("bit_score", "conserved_interactions", "runner_up_confidence", "matched_edges")
 
 
 def read_matching(path: FilePath, network1: Network, network2: Network, *, skip_unknown: bool = False) -> Matching:

@@ -123,7 +123,7 @@ def _widened(found: Comparison, proteomes: Sequence[Network] | None, weigh: bool
     counterparts, hits = {}, {}
     for (s, t), pairs in found.counterparts.items():
         pairs = replace(pairs, network1=networks[s], network2=networks[t])
-        if own := found.hits.get((s, t)):
+        if own := found.hits_between(s, t):
             hits[s, t] = own.widened(networks[s], networks[t])
             pairs = _with_outsiders(pairs, own.candidates(), hits[s, t]) if weigh and not own.inside.all() else pairs
         order = networks[t].name_ranks[pairs.nodes2], networks[s].name_ranks[pairs.nodes1]

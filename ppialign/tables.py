@@ -6,6 +6,7 @@ takes off again. Text that would break its row or pass for a comment is put in d
 
 from __future__ import annotations
 
+import csv
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,11 +20,20 @@ if TYPE_CHECKING:
     from ppialign.model.counterparts import Counterparts
     from ppialign.model.one_to_one import Matching
 
-__all__ = ["alignment_columns", "unguard", "write_alignment", "write_counterparts", "write_table"]
+__all__ = [
+    "alignment_columns",
+    "join_list",
+    "split_list",
+    "unguard",
+    "write_alignment",
+    "write_counterparts",
+    "write_table",
+]
 
 # Apostrophes that are there already count too, so that guarding can always be undone.
 _FORMULA = re.compile(r"[\s']*[=+\-@]")
 _NEEDS_QUOTES = re.compile(r'^[\s"#]|[\t\r\n]|\s$')
+_SPLITS_A_LIST = re.compile(r'^"|[,\r\n]')
 
 
 def guard(text: str) -> str:
@@ -45,11 +55,47 @@ def unguard(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
+def join_list(names: Iterable[str]) -> str:
+    """Several names for one cell, with commas between them.
+
+    Args:
+        names: one that holds a comma or starts with a double quote is put in double quotes, as in CSV.
+
+    Returns:
+        The text that `split_list` takes apart again.
+
+    >>> join_list(["ARG2", "ARG5,6"])
+    'ARG2,"ARG5,6"'
+    """
+    return ",".join(_quoted(name) if _SPLITS_A_LIST.search(name) else name for name in names)
+
+
+def split_list(text: str) -> list[str]:
+    """The names in a cell that lists several.
+
+    Args:
+        text: the cell, after `unguard`.
+
+    Returns:
+        The names as they were given.
+
+    >>> split_list('ARG2,"ARG5,6"')
+    ['ARG2', 'ARG5,6']
+    """
+    return next(csv.reader([text]))
+
+
+def _quoted(text: str) -> str:
+    return '"{}"'.format(text.replace('"', '""'))
+
+
 def cell(value: object) -> str:
-    """A value as it stands in a table. None and NaN leave the cell empty."""
+    """A value as it stands in a table. None and NaN leave the cell empty, and a tuple lists names."""
+    if isinstance(value, tuple):
+        value = join_list(value)
     if isinstance(value, str):
         text = guard(value)
-        return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text
+        return _quoted(text) if _NEEDS_QUOTES.search(text) else text
     if value is None or value != value:
         return ""
     return f"{value:.10g}" if isinstance(value, float) else str(value)

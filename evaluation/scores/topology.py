@@ -67,7 +67,7 @@ def misfits(matching: Matching) -> int:
 
     A table may have lost rows since, so each neighbour without a partner may account for one more.
     """
-    if (stated := matching.columns.get("conserved_interactions")) is None:
+    if (stated := matching.columns.get("matched_edges", matching.columns.get("conserved_interactions"))) is None:
         return 0
     found = np.bincount(conserved_links(matching).ravel(), minlength=len(matching))
     sides = (matching.network1, matching.nodes1), (matching.network2, matching.nodes2)

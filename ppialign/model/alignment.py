@@ -26,7 +26,8 @@ class Alignment(Matching):
         confidence: the probability that the two are orthologs, or one protein in two versions of a network.
         evidence: "anchor", "sequence", "topology", or "none" for a pair that only fills a place.
         bit_score: the pair's best hit, or 0.
-        conserved: the interactions of the pair that the alignment conserves.
+        conserved: the first protein's interactions that the second has with a likely counterpart; 0 for a filler.
+        matched: those that the one-to-one pairs map onto an interaction, fillers included, as EC and S3 count them.
         runner_up, runner_up_confidence: the position in `network2` of the next most likely partner, or -1.
         counterparts: every plausible pair, many-to-many.
         hits: those that it was given, with the proteins outside the networks, or None.
@@ -47,6 +48,7 @@ class Alignment(Matching):
     evidence: NDArray[np.str_]
     bit_score: NDArray[np.float64]
     conserved: NDArray[np.intp]
+    matched: NDArray[np.intp]
     runner_up: NDArray[np.intp]
     runner_up_confidence: NDArray[np.float64]
     counterparts: Counterparts
@@ -65,4 +67,5 @@ class Alignment(Matching):
             "runner_up": pick(self.network2.names, self.runner_up),
             "runner_up_name": pick(self.network2.labels, self.runner_up),
             "runner_up_confidence": self.runner_up_confidence,
+            "matched_edges": self.matched,
         }

@@ -17,7 +17,7 @@ from ppialign.naming.species_order import no_match
 
 ALIGNMENT_COLUMNS = (
     *("protein1", "protein2", "confidence", "evidence", "bit_score", "conserved_interactions", "runner_up"),
-    *("name1", "name2", "runner_up_name", "runner_up_confidence"),
+    *("name1", "name2", "runner_up_name", "runner_up_confidence", "matched_edges"),
 )
 ONE_TO_ONE = "pairs must be one-to-one, not many-to-many or contradictory: keep one partner for each protein"
 

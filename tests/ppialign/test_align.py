@@ -137,7 +137,7 @@ def test_any_small_input_gives_a_valid_alignment(data):
     assert anchors.items() <= alignment.mapping.items()
     assert ((alignment.confidence >= 0) & (alignment.confidence <= 1)).all()
     assert (np.diff(alignment.confidence) <= 0).all()
-    assert alignment.conserved.sum() == 2 * alignment.after_refinement.conserved_edges
+    assert alignment.matched.sum() == 2 * alignment.after_refinement.conserved_edges
 
 
 @pytest.mark.parametrize("with_hits", [True, False])
@@ -214,3 +214,13 @@ def test_a_job_that_cannot_fit_is_refused_with_the_estimate(monkeypatch):
 def test_bad_options_are_named(option):
     with pytest.raises(InputError, match=next(iter(option))):
         align(nx.path_graph(3), nx.path_graph(3), **option)
+
+
+def test_pairs_that_only_fill_a_place_conserve_nothing():
+    first = Network.from_edges([("a", "b"), ("a", "c"), ("a", "d"), ("a", "e")])
+    second = Network.from_edges([("v", "w"), ("v", "x"), ("v", "y"), ("v", "z")])
+    hits = [("a", "v", 500), ("b", "w", 400), ("c", "x", 20), ("c", "outside", 900)]
+    table = align(first, second, hits, score_type="bits", sequence_weight=1).to_frame().set_index("protein1")
+    assert table.evidence[["a", "b", "c", "d"]].tolist() == ["sequence", "sequence", "none", "none"]
+    assert table.conserved_interactions[["a", "b", "c", "d"]].tolist() == [1, 1, 0, 0]
+    assert table.matched_edges[["a", "b", "c", "d"]].tolist() == [4, 1, 1, 1]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from data_loaders import read_matching
 from ppialign import Network, align, write_alignment
-from ppialign.tables import cell, unguard, write_table
+from ppialign.tables import cell, join_list, split_list, unguard, write_table
 
 
 @pytest.mark.parametrize(
@@ -52,3 +52,8 @@ def test_an_alignment_reads_back_to_the_same_pairs(tmp_path, name):
     again = read_matching(tmp_path / name, network, network)
     assert again.pairs == alignment.pairs
     assert again.confidence == pytest.approx(alignment.confidence, abs=1e-4)
+
+
+@given(st.lists(st.text(st.characters(exclude_characters="\0", exclude_categories=["Cs"]), min_size=1)))
+def test_any_list_of_names_can_be_split_again(names):
+    assert split_list(join_list(names)) == names

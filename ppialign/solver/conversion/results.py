@@ -35,16 +35,20 @@ def describe_alignment(
     bits = hits.at(hits.scores, *ends) * (hits.at(hits.ordinary, *ends) | (own >= PLAUSIBLE))
     is_conserved = conserved_edges(pairs)
     runner_up, runner_up_confidence = order.runners_up(confidence, solution.image)
+    counterparts = describe_counterparts(order, hits, confidence, pairs)
+    conserved = np.zeros(network1.n_nodes, np.intp)
+    conserved[counterparts.nodes1[counterparts.aligned]] = np.asarray(counterparts.conserved)[counterparts.aligned]
     alignment = Alignment(
         *order.networks,
         *ends,
         confidence=own,
-        evidence=np.select([anchored, bits > 0, own >= PLAUSIBLE], ["anchor", "sequence", "topology"], "none"),
+        evidence=np.select([anchored, own < PLAUSIBLE, bits > 0], ["anchor", "none", "sequence"], "topology"),
         bit_score=bits,
-        conserved=np.bincount(network1.edges[is_conserved].ravel(), minlength=network1.n_nodes)[pairs.nodes1],
+        conserved=conserved[pairs.nodes1],
+        matched=np.bincount(network1.edges[is_conserved].ravel(), minlength=network1.n_nodes)[pairs.nodes1],
         runner_up=runner_up,
         runner_up_confidence=runner_up_confidence.round(PLACES),
-        counterparts=describe_counterparts(order, hits, confidence, pairs),
+        counterparts=counterparts,
         mode=solution.mode,
         reason=solution.reason,
         stages=stages,

@@ -10,7 +10,7 @@ import ppialign
 from data_loaders import read_network, read_similarity
 
 COLUMNS = "protein1 protein2 confidence evidence bit_score conserved_interactions runner_up name1 name2"
-COLUMNS += " runner_up_name runner_up_confidence"
+COLUMNS += " runner_up_name runner_up_confidence matched_edges"
 
 
 def table(text):
