@@ -12,6 +12,7 @@ from .networks import read_network as read_network
 from .ontology import read_ontology as read_ontology
 from .pairs import read_counterparts as read_counterparts
 from .pairs import read_matching as read_matching
+from .proteomes import proteome_of as proteome_of
 from .search.all_pairs import search_all_pairs as search_all_pairs
 from .search.proteomes import search_similarity as search_similarity
 from .species_table import SpeciesRow as SpeciesRow

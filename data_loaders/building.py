@@ -27,6 +27,7 @@ def build_network(
     min_score: float | None = None,
     dropped: Mapping[str, int] | None = None,
     details: Mapping[str, Any] | None = None,
+    needs_edges: bool = True,
 ) -> Network:
     """Nodes are sorted by name. One that has no edge is kept only if the file has `declared` it."""
     ends, dropped = np.asarray(ends, dtype=np.int32).reshape(-1, 2), Counter(dropped)
@@ -43,7 +44,7 @@ def build_network(
     ends = np.array([position.get(name, 0) for name in names], dtype=np.int32)[ends]
     network = Network.from_indices(nodes or [""], ends, attributes)
     dropped.update(network.origin.dropped)
-    if not network.n_edges:
+    if not (network.n_edges if needs_edges else nodes):
         reasons = ", ".join(f"{reason}: {rows:,}" for reason, rows in sorted((+dropped).items()))
         remedy = f"every row was dropped ({reasons}); loosen the filters or check the file"
         raise table.error(f"the network is empty: {remedy if reasons else 'no interactions; give two ids a line'}")

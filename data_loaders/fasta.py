@@ -11,15 +11,15 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING
 
 from Bio.SeqIO.FastaIO import SimpleFastaParser
 
 from data_loaders.fetch.downloads import fetch_sequences
 from data_loaders.fetch.organisms import parse_source
-from data_loaders.ids.fasta_headers import header_ids
+from data_loaders.ids.fasta_headers import MAX_HEADER, header_ids
 from data_loaders.text.files import FilePath, open_text
 from ppialign.errors import InputError
 from ppialign.naming.identifiers import UNKNOWN
@@ -51,6 +51,7 @@ class Proteome:
         path: The file, for messages.
         dropped: The number of records that were left out, by reason.
         aliases: For each record, the other ids in its header. It may be empty.
+        headers: Each record's header, without the `>`. It may be empty.
 
     >>> Proteome(("P1", "P2"), ("MKV", "MAAW")).residues
     7
@@ -61,6 +62,7 @@ class Proteome:
     path: str = "the proteome"
     dropped: Mapping[str, int] = field(default_factory=dict)
     aliases: tuple[tuple[str, ...], ...] = ()
+    headers: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not 0 < len(self.ids) == len(self.sequences) or not all(map(_SEQUENCE.fullmatch, self.sequences)):
@@ -114,19 +116,22 @@ def read_fasta(path: FilePath) -> Proteome:
     >>> proteome.ids, proteome.aliases
     (('P60010',), (('ACT1',),))
     """
-    records: dict[tuple[str, str], tuple[str, ...]] = {}
-    dropped: Counter[str] = Counter()
     with open_text(fetch_sequences(source) if (source := parse_source(path)) else path) as file:
-        name = file.name
-        for title, letters in SimpleFastaParser(_checked_lines(file)):
-            own, *aliases = header_ids(title)
-            record = own, letters.upper().rstrip("*").translate(_STANDARD)
-            if record[1] in ("", _PLACEHOLDER):
-                dropped["no sequence"] += 1
-            elif record in records:
-                dropped["repeated record"] += 1
-            else:
-                records[record] = tuple(aliases)
+        return parse_fasta(file, file.name)
+
+
+def parse_fasta(lines: Iterable[str], name: str) -> Proteome:
+    """The records in the lines of a file that is open already."""
+    records: dict[tuple[str, str], str] = {}
+    dropped: Counter[str] = Counter()
+    for title, letters in SimpleFastaParser(_checked_lines(lines, name)):
+        record = title.split(None, 1)[0], letters.upper().rstrip("*").translate(_STANDARD)
+        if record[1] in ("", _PLACEHOLDER):
+            dropped["no sequence"] += 1
+        elif record in records:
+            dropped["repeated record"] += 1
+        else:
+            records[record] = title[:MAX_HEADER]
     if not records:
         raise InputError(f"{name}: no sequences; a FASTA file has a line >id above each protein's sequence")
     ordered = sorted(records)
@@ -134,13 +139,14 @@ def read_fasta(path: FilePath) -> Proteome:
     letters = "".join(sequences)
     if len(letters) >= MIN_LETTERS_TO_JUDGE and sum(map(letters.count, "ACGTN")) > NUCLEOTIDE_SHARE * len(letters):
         raise InputError(f"{name}: nucleotide sequences, not proteins; give the protein FASTA file (.faa or .pep.fa)")
-    return Proteome(ids, sequences, name, dict(dropped), tuple(map(records.__getitem__, ordered)))
+    headers = tuple(map(records.__getitem__, ordered))
+    return Proteome(ids, sequences, name, dict(dropped), tuple(header_ids(header)[1:] for header in headers), headers)
 
 
-def _checked_lines(file: TextIO) -> Iterator[str]:
+def _checked_lines(lines: Iterable[str], name: str) -> Iterator[str]:
     """The headers and the letters of the sequence lines. Biopython would take any text, and knows no line numbers."""
     records = length = residues = 0
-    for number, line in enumerate(file, 1):
+    for number, line in enumerate(lines, 1):
         line, problem = line.strip(), None
         if line.startswith(">"):
             records, length = records + 1, 0
@@ -161,6 +167,6 @@ def _checked_lines(file: TextIO) -> Iterator[str]:
         else:
             continue
         if problem:
-            raise InputError(f"{file.name}, line {number}: {problem}")
+            raise InputError(f"{name}, line {number}: {problem}")
         if line:
             yield line

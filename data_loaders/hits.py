@@ -9,10 +9,12 @@ Any other choice of columns needs a header, BLAST's `# Fields:` line, or the `-o
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from data_loaders.coverage import Coverage
 from data_loaders.ids.numbering import Ids
 from data_loaders.plausibility import may_be_pvalues
 from data_loaders.text.columns import Columns
@@ -43,7 +45,7 @@ def read_similarity(path: FilePath, score_type: str | None = None, columns: str 
         columns: The columns of a table without a header, as BLAST's `-outfmt` or MMseqs2's `--format-output` has them.
 
     Returns:
-        The hits with their scores as given, and the type of those.
+        The hits with their scores as given, the type of those, and how much of each protein they span.
 
     >>> from pathlib import Path
     >>> _ = Path("hits.tsv").write_text("RAS2\\tHRAS\\t1e-62\\t197\\n")
@@ -62,22 +64,52 @@ def read_similarity(path: FilePath, score_type: str | None = None, columns: str 
         proteins = table.columns(_QUERY, _SUBJECT) or protein_columns(table.header)
         column, name = _score_column(table, proteins, score_type)
         stated = score_type or score_type_of(name)
-        z_score = [k for k in [table.column("z_score")] if k is not None and stated == "bits"]
+        z_score, within = (table.column(own) if stated == "bits" else None for own in ("z_score", "within"))
+        texts, coverage = [k for k in (z_score, within) if k is not None], Coverage(table)
         width = max(len(table.header or ()) or table.width, 3)
         signed = stated in (None, "similarity")  # cosines and correlations may be negative
         ids, ends, blocks = Ids(), [], []
-        for block in Columns(table, width, [*proteins, *z_score], [column], max(*proteins, column) + 1).blocks():
+        numbers, required = {column, *coverage.columns}, max(*proteins, column) + 1
+        for block in Columns(table, width, [*proteins, *texts], numbers, required).blocks():
             ends.append(ids.pairs(block, proteins))
-            blocks.append([block.scores(column, signed=signed), *map(block.numbers, z_score)])
+            blocks.append([block.scores(column, signed=signed), *map(block.numbers, [*texts, *coverage.columns])])
         if not blocks:
             raise table.error(_NO_HITS)
-        scores, *z_scores = np.hstack(blocks)
+        scores, *others = map(np.concatenate, zip(*blocks, strict=True))
         score_type = score_type or _score_type(table, column, name, scores)
-    details = {"format": "triples" if width - len(z_score) == 3 else "blast", "rows": len(scores)}
+    details = {"format": "blast" if width > 3 and z_score is None else "triples", "rows": len(scores)}
     details["values"] = "e-values" if score_type == "evalue" else "scores"
-    first, second = np.concatenate(ends).T
-    z = z_scores[0] if z_scores else None
-    return Similarity(tuple(ids.names), first, second, scores, table.name, details, score_type=score_type, z_scores=z)
+    pairs, values = np.concatenate(ends), dict(zip([*texts, *coverage.columns], others, strict=True))
+    hits = Similarity(
+        tuple(ids.names),
+        pairs[:, 0],
+        pairs[:, 1],
+        scores,
+        table.name,
+        details,
+        score_type=score_type,
+        z_scores=None if z_score is None else values[z_score],
+        covered=coverage.shares(pairs, values),
+    )
+    if within is None or not np.isin(species := values[within], (1, 2)).any():
+        return hits
+    return replace(_rows(hits, np.isnan(species)), within=(_rows(hits, species == 1), _rows(hits, species == 2)))
+
+
+def _rows(hits: Similarity, kept: NDArray[np.bool_]) -> Similarity:
+    """Some of the hits, with their own ids alone."""
+    used, ends = np.unique(np.concatenate([hits.first[kept], hits.second[kept]]), return_inverse=True)
+    first, second = ends.astype(np.int32).reshape(2, -1)
+    return replace(
+        hits,
+        ids=tuple(hits.ids[k] for k in used.tolist()),
+        first=first,
+        second=second,
+        scores=hits.scores[kept],
+        details={**hits.details, "rows": len(first)},
+        z_scores=None if hits.z_scores is None else hits.z_scores[kept],
+        covered=None if hits.covered is None else hits.covered[kept],
+    )
 
 
 def _header(table: Table, columns: str | None) -> list[str] | None:

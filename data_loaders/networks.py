@@ -33,7 +33,6 @@ _LAYOUT = "member", "header", "taxon", "partial", "id_type", "isoforms", "intera
 # Files that are mistaken for networks, and would pass for edge lists.
 _OTHER_FILES = {
     r"<(?:!doctype|html|\?xml)": "a web page or XML, not a network; if the download failed, fetch it again",
-    r">.*\n[a-z*]+\s": "sequences, not a network; give FASTA files to --sequences",
     r"#?(?:string_protein_id|protein_external_id)\s": "STRING's info or aliases; the network is in the links file",
     r'\{\s*"|\[\s*[\[{]': "JSON other than CX2, which is not read; export the network as CX2, GraphML or an edge list",
     r"\*(?:vertices|network)|%%matrixmarket": "Pajek or Matrix Market, which is not read; export an edge list",
@@ -43,6 +42,8 @@ _OTHER_FILES = {
 
 def read_network(path: FilePath, *, if_applicable: Collection[str] = (), **options: Any) -> Network:
     """Read a network in any supported format, plain or compressed. docs/formats.md describes the formats.
+
+    A FASTA file or a list of ids is a network without edges.
 
     Args:
         path: The file, "-" for standard input, or a species to download, such as "string:yeast" or "biogrid:9606".
@@ -147,7 +148,7 @@ def _module(name: str) -> ModuleType:
 def _recognise(table: Table, options: ReadOptions) -> str:
     ordered = sorted(formats.NAMES, key=lambda name: getattr(_module(name), "ORDER", 0))
     name = next(name for name in ordered if _module(name).recognise(table))
-    for start, found in _OTHER_FILES.items() if name in ("edges", "sif") else ():
+    for start, found in _OTHER_FILES.items() if name in ("edges", "sif", "ids") else ():
         if re.match(start, table.head[:10_000].lstrip(), re.IGNORECASE):
             raise table.error(found)
     return "edges" if name == "sif" and options.columns else name

@@ -1,4 +1,4 @@
-"""The ids in a FASTA header, whoever wrote it."""
+"""The ids, the gene name and the description in a FASTA header, whoever wrote it."""
 
 import re
 
@@ -12,6 +12,22 @@ _TAGGED_IDS = re.compile(
 )
 # SGD, PomBase and NCBI Datasets put the symbol after the id. A word that starts a description is not one.
 _SYMBOL_AFTER_ID = re.compile(r"\S+\s+([^\s|=:\[]+)(?:\s*$|\s*[|\[]|\s+SGDID:)")
+_TAGGED_NAME = re.compile(
+    r"(?:\[gene=|(?<!\S)(?:GN=|gene_symbol:|gene_name[=:]|locus=|name=|Symbols?: ?))([^\s\];,|]+)"
+)
+_DESCRIPTIONS = tuple(
+    map(
+        re.compile,
+        (
+            r"\sdescription:(.*?)(?:\[Source:|$)",  # Ensembl
+            r"\[protein=(.*?)\](?: \[|$)",  # NCBI's translated coding sequences
+            r'(?:product=|SGDID:[^"]*)"([^"]*)',  # WormBase and SGD
+            r"Symbols:[^|]*\|([^|]*)",  # TAIR
+            r"^\S+\s+[^\s|]*\|(.*)",  # PomBase
+            r"^\S+\s+(?!pep\s)(.*?)(?:(?<!\S)(?:\[?\w+=|\[[^][]*\]$)|$)",  # UniProt, RefSeq and Prokka: up to a tag
+        ),
+    )
+)
 
 
 def header_ids(header: str) -> tuple[str, ...]:
@@ -27,3 +43,18 @@ def header_ids(header: str) -> tuple[str, ...]:
     if (symbol := _SYMBOL_AFTER_ID.match(header)) and not symbol[1].isdigit():
         aliases.append(symbol[1])
     return tuple(dict.fromkeys([header.split()[0], *filter(None, aliases)]))
+
+
+def gene_name(header: str) -> str:
+    """The gene's symbol, or "". A lone word after the id is one only if it has a digit or a capital past its start."""
+    if tagged := _TAGGED_NAME.search(header):
+        return tagged[1]
+    symbol = _SYMBOL_AFTER_ID.match(header)
+    is_word = not symbol or symbol[1].isdigit() or (symbol[1].isalpha() and symbol[1][1:].islower())
+    return symbol[1] if symbol and not is_word else ""
+
+
+def description(header: str) -> str:
+    """What the header says of the protein in words, or ""."""
+    text = next((match[1].strip() for pattern in _DESCRIPTIONS if (match := pattern.search(header))), "")
+    return "" if text == gene_name(header) else text

@@ -71,7 +71,7 @@ class Table:
         marks = "|".join(map(re.escape, comments))
         self._comment = re.compile(rf'[ \t,;]*+(?:"(?=(?:[^"]|"")*+"[\s,;"]*$))?(?:{marks})')
         self.head = _mended(self._read())
-        filled = (line for line in _lines(self.head) if line.strip('\n\t ,;"') and not self._comment.match(line))
+        filled = (line for line in lines_of(self.head) if line.strip('\n\t ,;"') and not self._comment.match(line))
         lines = [line[:10_000] for line in islice(filled, SAMPLE_ROWS)]
         self.separator = _find_separator(lines[min((len(lines) - 1) // 2, MAX_TITLE_ROWS) :])
         wide = (line for line in lines if len(split(line, self.separator)) > 1)
@@ -121,7 +121,7 @@ class Table:
         return dict(islice(self.rows_of(self.first_line, self._without_margin(self._below_header())), count))
 
     def rows_of(self, first_line: int, text: str) -> Iterator[tuple[int, Row]]:
-        for number, line in enumerate(_lines(_mended(text)), first_line):
+        for number, line in enumerate(lines_of(_mended(text)), first_line):
             if not self._comment.match(line) and (cells := split(line, self.separator)) and cells != self.header_cells:
                 yield number, cells
 
@@ -152,7 +152,7 @@ class Table:
         """The comments above the first full row that may be a header, such as "#node1 node2", and are no sentence."""
         width = usual_width(rows.values())
         end = next((number for number, row in rows.items() if len(row) >= max(width, 2)), SAMPLE_ROWS)
-        for number, line in enumerate(islice(_lines(self.head), min(end, SAMPLE_ROWS)), 1):
+        for number, line in enumerate(islice(lines_of(self.head), min(end, SAMPLE_ROWS)), 1):
             if (mark := self._comment.match(line)) and (cells := split(line[mark.end() :], self.separator)):
                 fits = len(cells) == width or not rows or (self.separator != " " and self.separator in line)
                 if "\t" in line or (fits and (names_pair(cells[:2]) or len(cells) > 9)):
@@ -166,7 +166,7 @@ def _mended(text: str) -> str:
     return _BROKEN_ROW.sub(lambda row: row[0].replace("\n", " ") + "\n" * row[0].count("\n"), text)
 
 
-def _lines(text: str) -> Iterator[str]:
+def lines_of(text: str) -> Iterator[str]:
     """One at a time, because often only the first are needed."""
     return (line[0] for line in re.finditer(r".*\n|.+", text))
 

@@ -44,6 +44,13 @@ def names_pair(cells: Sequence[str]) -> bool:
     return is_usual or _TWINS.fullmatch(" ".join(names)) is not None
 
 
+def names_ids(cell: str) -> bool:
+    """Whether a cell, as it is written, is a usual name for a column of ids, and no gene such as ID1 or SRC."""
+    name = column_name(cell)
+    is_usual = role(name) == PROTEIN or re.fullmatch(r"(?:[a-z]+_)+(?:ids?|names?)|(?:gene|protein)s|x", name)
+    return bool(is_usual) and not re.fullmatch(r"(?i:[a-z]{1,4}\d|src|dst)|X", cell)
+
+
 def sides(header: Sequence[str], column: int) -> list[int]:
     """This column and those that differ from it by the side alone, as `gene_a` and `gene_b` or `bait` and `prey`."""
     stems = {k: re.sub(rf"\d|[ab]$|{_SIDES}", "", name) for k, name in enumerate(header[:MAX_WIDTH]) if name}

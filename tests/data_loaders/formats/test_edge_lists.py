@@ -182,7 +182,6 @@ def test_a_doubtful_first_row_is_asked_about(write):
         (",a,b,c ; a,0,1,0 ; b,1,0,1 ; c,0,1,0", "adjacency matrix"),
         ("0 1 0 1 ; 1 0 1 0 ; 0 1 0 0 ; 1 0 0 0", "adjacency matrix"),
         ("<!DOCTYPE html> ; <p>Not found</p>", "web page"),
-        (">P1 actin ; MKV ; >P2 ; MAA", "sequences, not a network"),
         ("*Vertices 2 ; 1 a ; 2 b", "Pajek"),
         (f"a {'b' * 300}", "line 1: column 2 is longer than the limit"),
     ],
