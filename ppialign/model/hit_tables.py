@@ -4,23 +4,21 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
 from itertools import combinations, compress, count, permutations
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from ppialign.errors import InputError
-from ppialign.many.products import indicator
+from ppialign.model.arrays import membership
 from ppialign.model.hits import Hits, join_hits
 from ppialign.model.network import Network
-from ppialign.model.similarity import Similarity, as_similarity
+from ppialign.model.similarity import Similarity, as_similarity, is_list_of_tables, merged, selected, turned
 from ppialign.naming.identifiers import UNKNOWN, examples
 from ppialign.naming.species_order import FEW_SHARED_IDS
 
-Pair = tuple[str, str]
+NamePair = tuple[str, str]
 
 # Of the share of its proteins that the table names in the first two networks. A third species gets less than this by
 # the gene symbols that it has in common with them.
@@ -43,7 +41,7 @@ def join_tables(
     if isinstance(similarity, Mapping):
         tables = [(tuple(map(str, key)) if isinstance(key, tuple) else None, own) for key, own in similarity.items()]
     else:
-        tables = [(None, own) for own in ([similarity] if _is_one_table(similarity) else similarity or ())]
+        tables = [(None, own) for own in _listed(similarity)]
     by_names, names = sort_tables(networks, tables, score_type), list(networks)  # type: ignore[arg-type]
     if alone := [name for name in names if not any(name in pair for pair in by_names)]:
         remedy = "give hits between it and another species, or sequences, or leave it out"
@@ -55,25 +53,26 @@ def join_tables(
     return dict(sorted(hits.items()))
 
 
-def _is_one_table(similarity: Any) -> bool:
-    if isinstance(similarity, Sequence) and not isinstance(similarity, str):
-        first = next(iter(similarity), None)
-        return isinstance(first, tuple | list) and len(first) == 3 and np.isscalar(first[2])
-    return isinstance(similarity, Similarity | str) or hasattr(similarity, "itertuples")
+def _listed(similarity: Any) -> Iterable[Any]:
+    if isinstance(similarity, Similarity | str) or hasattr(similarity, "itertuples"):
+        return [similarity]
+    tables = list(similarity or ())
+    is_rows = tables and isinstance(tables[0], tuple | list) and not is_list_of_tables(tables)
+    return [tables] if is_rows else tables
 
 
 def sort_tables(
     networks: Mapping[str, Network],
-    tables: Iterable[tuple[Pair | None, Any]],
+    tables: Iterable[tuple[NamePair | None, Any]],
     score_type: str | None = None,
     optional: Collection[str] = (),
-) -> dict[Pair, Any]:
+) -> dict[NamePair, Any]:
     """The hits of each pair of networks. `tables` come with the names of their pair, or with None to find it by ids.
 
     A table may cover several pairs, as a search of all against all does, and a pair may have several tables.
     A table whose path is `optional` is passed over if it is for other species.
     """
-    found: dict[frozenset[str], list[tuple[Pair, Any]]] = defaultdict(list)
+    found: dict[frozenset[str], list[tuple[NamePair, Any]]] = defaultdict(list)
     owners = _Owners(networks)
     for position, (pair, table) in enumerate(tables, 1):
         try:
@@ -109,12 +108,13 @@ class _Owners:
         return self._has[:, np.fromiter(map(self._columns.__getitem__, ids), np.intp, len(ids))]
 
 
-def _by_ids(hits: Similarity, owners: _Owners, source: str) -> dict[Pair, Similarity]:
+def _by_ids(hits: Similarity, owners: _Owners, source: str) -> dict[NamePair, Similarity]:
     has, names = owners.of(hits.ids), owners.names
     sizes, found = np.array([network.n_nodes for network in owners.networks]), has.sum(axis=1)
     present = np.flatnonzero(found >= LEAST_SHARE * np.minimum(sizes, len(hits.ids) / 2)).tolist()
     # Ids that the same networks have are of one kind. Counting by kinds spares a pass over the rows for each pair.
     kinds, kind = np.unique(has, axis=1, return_inverse=True)
+    kind = kind.ravel()  # NumPy 2.0.0 gives it two dimensions
     cells, cell = np.unique(kind[hits.first] * kinds.shape[1] + kind[hits.second], return_inverse=True)
     first, second = (kinds[:, own] for own in np.divmod(cells, kinds.shape[1]))
     forward = (first * np.bincount(cell, minlength=len(cells))) @ second.T
@@ -137,35 +137,16 @@ def _by_ids(hits: Similarity, owners: _Owners, source: str) -> dict[Pair, Simila
             raise InputError(f"{source}: {cause}, so its networks are unclear; name them with --pair NET NET FILE")
     if not further.any():
         return {(names[best[0]], names[best[1]]): hits}
-    parts, rows_of_cells = {}, sparse.csr_array(indicator(cell).T)
+    parts, rows_of_cells = {}, membership(cell, np.arange(len(cell)), (len(cells), len(cell)))
     for pair in filter(set(covered).issuperset, rows):
         own, known = (np.array([side[[*among]].any(axis=0) for side in (first, second)]) for among in (pair, covered))
         kept = rows_of_cells[np.flatnonzero((own | ~known).all(axis=0) & own.any(axis=0))].indices
-        parts[names[pair[0]], names[pair[1]]] = _select(hits, kept)
+        parts[names[pair[0]], names[pair[1]]] = selected(hits, kept)
     return parts
 
 
-def _select(hits: Similarity, kept: NDArray[np.integer]) -> Similarity:
-    used, ends = np.unique([hits.first[kept], hits.second[kept]], return_inverse=True)
-    first, second = ends.reshape(2, -1)
-    z_scores = None if hits.z_scores is None else hits.z_scores[kept]
-    ids = tuple(hits.ids[k] for k in used.tolist())
-    return replace(hits, ids=ids, first=first, second=second, scores=hits.scores[kept], z_scores=z_scores)
-
-
-def _merged(parts: list[tuple[Pair, Any]], score_type: str | None) -> tuple[Pair, Similarity]:
-    """One table from several for one pair, such as the two directions of a search."""
-    pair, tables = parts[0][0], [as_similarity(table, score_type) for _, table in parts]
-    path = " and ".join(dict.fromkeys(table.path or "similarity" for table in tables))
-    if len(kinds := {table.score_type for table in tables}) > 1:
-        found = f"are both for {' and '.join(pair)}, but hold {' and '.join(sorted(kinds))}"
-        raise InputError(f"{path} {found}; give one kind of score, or say which it is with --score-type")
-    index: dict[str, int] = {}
-    ends = []
-    for (own, _), table in zip(parts, tables, strict=True):
-        numbers = np.array([index.setdefault(name, len(index)) for name in table.ids], np.int32)
-        ends.append(numbers[[table.first, table.second]][:: 1 if own == pair else -1])
-    first, second = np.hstack(ends)
-    scores = np.concatenate([table.scores for table in tables])
-    z_scores = np.concatenate([np.full(len(own), np.nan) if own.z_scores is None else own.z_scores for own in tables])
-    return pair, Similarity(tuple(index), first, second, scores, path, score_type=kinds.pop(), z_scores=z_scores)
+def _merged(parts: list[tuple[NamePair, Any]], score_type: str | None) -> tuple[NamePair, Similarity]:
+    """The tables of one pair of networks, in the order of the first."""
+    pair = parts[0][0]
+    tables = ((own, as_similarity(table, score_type)) for own, table in parts)
+    return pair, merged([table if own == pair else turned(table) for own, table in tables])

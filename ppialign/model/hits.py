@@ -14,8 +14,9 @@ from scipy import sparse
 from ppialign.errors import InputError
 from ppialign.model.network import Network
 from ppialign.model.score_types import SCORE_TYPES
-from ppialign.model.similarity import Similarity, as_similarity
-from ppialign.naming.species_order import join_with_outsiders, no_match
+from ppialign.model.similarity import Similarity, as_similarity, covered_of, z_scores_of
+from ppialign.naming.identifiers import UNKNOWN
+from ppialign.naming.species_order import no_match, place_with_outsiders
 from ppialign.runtime.types import Doubles
 
 CANDIDATES = 64  # for each protein; a dense matrix is cut to these, and the aligner looks no further
@@ -25,7 +26,8 @@ WORST_SHARE = 0.01  # of the range of distances: the score that the longest one 
 MOSTLY_NEGATIVE = 0.9  # cosines are negative half the time at most, and logarithms of e-values nearly always
 BLOCK_ENTRIES = 4_000_000  # of a dense matrix, copied at a time
 
-_READ_AS = {"evalue": "bits", "distance": "similarity"}  # what `_higher_is_better` makes of them
+_READ_AS = {"evalue": "bits", "distance": "similarity"}  # what `_converted` makes of them
+_ARRAYS = "rows", "columns", "scores", "z_scores", "covered"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,7 +35,8 @@ class Hits:
     """Hit k joins `rows[k]` and `columns[k]`. They are distinct, and sorted by row and then by column.
 
     A position from `shape` onwards is a protein outside its network, which still counts as a rival. Its id is
-    `outside_ids[position - size]`.
+    `outside_ids[position - size]`. `within` has the hits between two proteins of the first species, and of the second,
+    by the same positions and with the lower one as the row. A protein's hit with itself is among them, if known.
     """
 
     shape: tuple[int, int]
@@ -41,26 +44,10 @@ class Hits:
     columns: NDArray[np.intp]
     scores: Doubles
     z_scores: Doubles  # NaN, except for hits of the second search
+    covered: Doubles  # the share of each of the two proteins that the hit spans, or NaN
     score_type: str  # "bits", "structure", "orthologs", or "similarity" for an unknown scale
     outside_ids: Sequence[str] = ()
-
-    @classmethod
-    def best_of(
-        cls,
-        shape: tuple[int, int],
-        rows: NDArray[Any],
-        columns: NDArray[Any],
-        scores: Doubles,
-        z_scores: Doubles,
-        score_type: str,
-    ) -> Hits:
-        """Keep the best score of a pair that is named several times."""
-        keys = (rows.astype(np.int64) << 32) + columns
-        order = np.argsort(keys)
-        starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
-        best, z_scores = (np.maximum.reduceat(values[order], starts) for values in (scores, z_scores))
-        keys = keys[order[starts]]
-        return cls(shape, keys >> 32, keys & 0xFFFFFFFF, best, z_scores, score_type)
+    within: tuple[Hits, Hits] | None = None
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -119,18 +106,42 @@ class Hits:
 
     def at(self, values: NDArray[Any], rows: NDArray[np.integer], columns: NDArray[np.integer]) -> NDArray[Any]:
         """From one value a hit to one for each of the given pairs. A pair without a hit gets 0."""
+        return np.append(values, np.zeros(1, values.dtype))[self.find(rows, columns)]
+
+    def covered_at(self, rows: NDArray[np.integer], columns: NDArray[np.integer]) -> Doubles:
+        """The shares that the hit of each of the given pairs spans, or NaN."""
+        return np.vstack([self.covered, [np.nan, np.nan]])[self.find(rows, columns)]
+
+    def find(self, rows: NDArray[np.integer], columns: NDArray[np.integer]) -> NDArray[np.intp]:
+        """The hit of each of the given pairs, or -1."""
         keys = np.append((self.rows << 32) + self.columns, np.iinfo(np.int64).max)
         wanted = (rows.astype(np.int64) << 32) + columns
         found = np.searchsorted(keys, wanted)
-        return np.append(values, np.zeros(1, values.dtype))[np.where(keys[found] == wanted, found, -1)]
+        return np.where(keys[found] == wanted, found, -1)
 
-    def select(self, kept: NDArray[np.bool_]) -> Hits:
-        return replace(self, **{name: getattr(self, name)[kept] for name in ("rows", "columns", "scores", "z_scores")})
+    def select(self, kept: NDArray[np.bool_] | NDArray[np.intp]) -> Hits:
+        return replace(self, **{name: getattr(self, name)[kept] for name in _ARRAYS})
+
+    def distinct(self) -> Hits:
+        """Sorted, and with only the best of the hits that name one pair. An ordinary hit beats the second search."""
+        keys = (self.rows.astype(np.int64) << 32) + self.columns
+        order = np.argsort(keys, kind="stable")
+        is_first = np.diff(keys[order], prepend=-1) > 0
+        if not is_first.all():
+            spans = np.nan_to_num(self.covered)
+            order = np.lexsort((-spans[:, 1], -spans[:, 0], -self.z_scores, -self.scores, ~self.ordinary, keys))
+        return self.select(order[is_first])
 
     def mirrored(self) -> Hits:
         """The same hits with the networks exchanged."""
-        turned = self.best_of(self.shape[::-1], self.columns, self.rows, self.scores, self.z_scores, self.score_type)
-        return replace(turned, outside_ids=self.outside_ids)
+        return replace(
+            self,
+            shape=self.shape[::-1],
+            rows=self.columns,
+            columns=self.rows,
+            covered=self.covered[:, ::-1],
+            within=self.within and (self.within[1], self.within[0]),
+        ).distinct()
 
     def outsiders(self, side: int) -> list[str]:
         """The ids of the proteins outside network 0 or 1 that have a hit."""
@@ -139,13 +150,18 @@ class Hits:
 
     def widened(self, first: Network, second: Network) -> Hits:
         """The hits between networks that begin with the nodes of ours, and also have all the `outsiders`."""
-        ends = []
-        for side, (network, own) in enumerate(((first, self.rows), (second, self.columns))):
-            is_outside, nodes = own >= self.shape[side], own.copy()
-            nodes[is_outside] = network.locate(self.outsiders(side))[np.unique(own[is_outside], return_inverse=True)[1]]
-            ends.append(nodes)
-        shape = first.n_nodes, second.n_nodes
-        return self.best_of(shape, ends[0], ends[1], self.scores, self.z_scores, self.score_type)
+        shape, places = (first.n_nodes, second.n_nodes), []
+        for side, (network, ends) in enumerate(((first, self.rows), (second, self.columns))):
+            size = self.shape[side]
+            own = np.append(np.arange(size), np.full(len(self.outside_ids), UNKNOWN))
+            own[np.unique(ends[ends >= size])] = network.locate(self.outsiders(side))
+            places.append(own)
+        within = self.within and (
+            _moved_within(self.within[0], places[0], shape[0]),
+            _moved_within(self.within[1], places[1], shape[1]),
+        )
+        rows, columns = places[0][self.rows], places[1][self.columns]
+        return replace(self, shape=shape, rows=rows, columns=columns, outside_ids=(), within=within).distinct()
 
     def candidates(self) -> Hits:
         """The hits among the best of either protein. A tie across the cut goes whole, so that no order decides."""
@@ -166,7 +182,13 @@ class Hits:
         return [{"proteins": size, "with_hit": count, "share_with_hit": count / size} for size, count in sides]
 
 
-NO_HITS = Hits((0, 0), np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0), np.empty(0), "similarity")
+def _bare(shape: tuple[int, int], rows: NDArray[np.intp], columns: NDArray[np.intp], scores: Doubles) -> Hits:
+    """Hits of which only the scores are known."""
+    unknown = np.full(len(scores), np.nan)
+    return Hits(shape, rows, columns, scores, unknown, np.column_stack([unknown, unknown]), "similarity")
+
+
+NO_HITS = _bare((0, 0), np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0))
 
 
 def group_maxima(groups: NDArray[np.integer], values: NDArray[Any], size: int = 0) -> Doubles:
@@ -185,38 +207,83 @@ def join_hits(similarity: Any, network1: Network, network2: Network, score_type:
     shape = network1.n_nodes, network2.n_nodes
     if sparse.issparse(similarity) or (isinstance(similarity, np.ndarray) and similarity.dtype.kind in "biuf"):
         source, kind = "similarity matrix", score_type or "similarity"
-        rows, columns, values = _entries(similarity, shape, kind)
-        z_scores, ids = np.full(len(values), np.nan), tuple[str, ...]()
+        hits = _bare(shape, *_entries(similarity, shape, kind))
     else:
-        hits = as_similarity(similarity, score_type)
-        source, kind, ids = hits.path or "similarity", hits.score_type, hits.ids
-        rows, columns, values, z_scores = _joined(hits, (network1, network2), source)
-    scores = _higher_is_better(values, kind)
-    if (values < 0).sum() > MOSTLY_NEGATIVE * len(values):
+        table = as_similarity(similarity, score_type)
+        source, kind = table.path or "similarity", table.score_type
+        hits = _joined(table, (network1, network2), source)
+    if (hits.scores < 0).sum() > MOSTLY_NEGATIVE * len(hits):
         remedy = "turn their sign if lower is better, as for logarithms of e-values, or else shift them above 0"
         raise InputError(f"{source}: nearly all scores are negative; {remedy}")
-    all_tied = isinstance(similarity, np.ndarray) and not len(values) and similarity.any()
-    if not (all_tied or (scores[(rows < shape[0]) & (columns < shape[1])] > 0).any()):
+    all_tied = isinstance(similarity, np.ndarray) and not len(hits) and similarity.any()
+    hits = _higher_is_better(hits, kind)
+    if not (all_tied or hits.inside.any()):
         raise InputError(f"{source}: no hit has a score above 0; leave the similarity out to align by topology alone")
-    kept = scores > 0
-    joined = Hits.best_of(shape, rows[kept], columns[kept], scores[kept], z_scores[kept], _READ_AS.get(kind, kind))
-    return replace(joined, outside_ids=ids)
+    return hits
 
 
-def _joined(
-    hits: Similarity, networks: tuple[Network, Network], source: str
-) -> tuple[NDArray[np.intp], NDArray[np.intp], Doubles, Doubles]:
-    if not (valid := _are_valid(hits.scores, hits.score_type)).all():
+def _joined(table: Similarity, networks: tuple[Network, Network], source: str) -> Hits:
+    """With the scores as they were given, and perhaps several for a pair."""
+    if not (valid := _are_valid(table.scores, table.score_type)).all():
         k = valid.argmin()
-        found = f"the hit {hits.ids[hits.first[k]]} {hits.ids[hits.second[k]]} scores {hits.scores[k]}"
-        raise InputError(f"{source}: {found}; {_expected(hits.score_type)}")
-    rows, columns = join_with_outsiders(hits.ids, hits.first, hits.second, networks, hits.oriented)
-    kept = (rows >= 0) & (columns >= 0)
-    if len(hits) and not (kept & (rows < networks[0].n_nodes) & (columns < networks[1].n_nodes)).any():
-        ids = [[hits.ids[k] for k in side[:1000]] for side in (hits.first, hits.second)]
+        found = f"the hit {table.ids[table.first[k]]} {table.ids[table.second[k]]} scores {table.scores[k]}"
+        raise InputError(f"{source}: {found}; {_expected(table.score_type)}")
+    places, turned, all_against_all = place_with_outsiders(
+        table.ids, table.first, table.second, networks, table.oriented
+    )
+    listed = _as_listed(table)
+    first, second = np.where(turned, table.second, table.first), np.where(turned, table.first, table.second)
+    hits = replace(
+        listed,
+        shape=(networks[0].n_nodes, networks[1].n_nodes),
+        rows=places[0][first],
+        columns=places[1][second],
+        covered=np.where(turned[:, None], listed.covered[:, ::-1], listed.covered),
+        outside_ids=table.ids,
+    )
+    is_between = (hits.rows >= 0) & (hits.columns >= 0)
+    if len(table) and not (is_between & hits.inside).any():
+        ids = [[table.ids[k] for k in side[:1000]] for side in (table.first, table.second)]
         raise InputError(f"{source}: {no_match('hit', ids, networks)}")
-    z_scores = np.full(len(hits), np.nan) if hits.z_scores is None else hits.z_scores
-    return rows[kept], columns[kept], hits.scores[kept].astype(np.float64), z_scores[kept]
+
+    # Without other rows within a species, one that names an id twice is of two proteins with one gene symbol.
+    others = listed.select(~is_between & (all_against_all | (table.first != table.second)))
+    within = []
+    for side, ends in enumerate((first, second)):
+        own = np.full(len(table.ids), UNKNOWN)
+        own[ends[is_between]] = places[side][ends[is_between]]
+        parts = [replace(others, rows=own[others.rows], columns=own[others.columns])]
+        if table.within:
+            position = {table.ids[k]: own[k] for k in np.flatnonzero(own >= 0).tolist()}
+            for apart in [table.within[side]] if table.oriented else table.within:
+                nodes = np.array([position.get(name, UNKNOWN) for name in apart.ids], np.intp)
+                parts.append(replace(_as_listed(apart), rows=nodes[apart.first], columns=nodes[apart.second]))
+        arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in _ARRAYS}
+        within.append(_lower_first(replace(others, **arrays), hits.shape[side]))
+    return replace(hits.select(is_between), within=(within[0], within[1]) if any(within) else None)
+
+
+def _as_listed(table: Similarity) -> Hits:
+    """Between positions among the table's ids."""
+    ends = table.first.astype(np.intp), table.second.astype(np.intp)
+    scores = table.scores.astype(np.float64)
+    return Hits((len(table.ids),) * 2, *ends, scores, z_scores_of(table), covered_of(table), table.score_type)
+
+
+def _lower_first(within: Hits, size: int) -> Hits:
+    """Hits within a species whose network has `size` nodes, without those of a protein that has no position."""
+    within = within.select((within.rows >= 0) & (within.columns >= 0))
+    return replace(
+        within,
+        shape=(size, size),
+        rows=np.minimum(within.rows, within.columns),
+        columns=np.maximum(within.rows, within.columns),
+        covered=np.where((within.rows > within.columns)[:, None], within.covered[:, ::-1], within.covered),
+    )
+
+
+def _moved_within(within: Hits, places: NDArray[np.intp], size: int) -> Hits:
+    return _lower_first(replace(within, rows=places[within.rows], columns=places[within.columns]), size).distinct()
 
 
 def _entries(matrix: Any, shape: tuple[int, int], kind: str) -> tuple[NDArray[np.intp], NDArray[np.intp], Doubles]:
@@ -259,7 +326,16 @@ def _expected(kind: str) -> str:
     return "scores must be finite" + ("" if kind == "similarity" else f" and, as {kind}, not negative")
 
 
-def _higher_is_better(values: Doubles, kind: str) -> Doubles:
+def _higher_is_better(hits: Hits, kind: str) -> Hits:
+    """The distinct hits that have a positive score once it is converted."""
+    parts = [hits, *(hits.within or ())]
+    scores = _converted(np.concatenate([part.scores for part in parts]), kind)
+    for k, own in enumerate(np.split(scores, np.cumsum([len(part) for part in parts[:-1]], dtype=np.intp))):
+        parts[k] = replace(parts[k], scores=own, score_type=_READ_AS.get(kind, kind)).select(own > 0).distinct()
+    return replace(parts[0], within=hits.within and (parts[1], parts[2]))
+
+
+def _converted(values: Doubles, kind: str) -> Doubles:
     """E-values become approximate bits, and a distance becomes how much shorter it is than the longest."""
     if kind == "orthologs":
         return np.ones(len(values))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -85,7 +85,12 @@ def are_evalues(values: NDArray[np.float64], tiny: float = TINY_EVALUE) -> bool:
 
 
 def as_similarity(hits: Any, score_type: str | None = None) -> Similarity:
-    """Take a `Similarity`, triples, pairs of orthologs, a data frame of either, or a mapping from pairs to scores."""
+    """Take a `Similarity`, triples, pairs of orthologs, a data frame of either, or a mapping from pairs to scores.
+
+    A list of such tables is merged.
+    """
+    if is_list_of_tables(hits):
+        return merged([as_similarity(table, score_type) for table in hits])
     if isinstance(hits, Similarity):
         return replace(hits, score_type=score_type) if score_type else hits
     if isinstance(hits, str | os.PathLike):
@@ -100,3 +105,72 @@ def as_similarity(hits: Any, score_type: str | None = None) -> Similarity:
         if hits and all(isinstance(row, tuple | list) and len(row) == 2 for row in hits):
             return Similarity.from_triples(((a, b, 1) for a, b in hits), "orthologs")
     return Similarity.from_triples(hits, score_type)
+
+
+def is_list_of_tables(hits: Any) -> bool:
+    """Whether the items of a list are whole tables, and not the rows of one."""
+    if not isinstance(hits, list | tuple) or not hits:
+        return False
+    if isinstance(hits[0], list | tuple):
+        return not hits[0] or any(isinstance(cell, list | tuple) for cell in hits[0][-1:])
+    return isinstance(hits[0], Similarity | Mapping) or hasattr(hits[0], "itertuples")
+
+
+def z_scores_of(hits: Similarity) -> NDArray[np.float64]:
+    return np.full(len(hits), np.nan) if hits.z_scores is None else hits.z_scores
+
+
+def covered_of(hits: Similarity) -> NDArray[np.float64]:
+    return np.full((len(hits), 2), np.nan) if hits.covered is None else hits.covered
+
+
+def selected(hits: Similarity, kept: NDArray[np.integer]) -> Similarity:
+    """Some of the hits, with only the ids that they name."""
+    used, ends = np.unique(np.append(hits.first[kept], hits.second[kept]), return_inverse=True)
+    first, second = ends.reshape(2, -1)
+    return replace(
+        hits,
+        ids=tuple(hits.ids[k] for k in used.tolist()),
+        first=first,
+        second=second,
+        scores=hits.scores[kept],
+        z_scores=z_scores_of(hits)[kept],
+        covered=covered_of(hits)[kept],
+    )
+
+
+def turned(hits: Similarity) -> Similarity:
+    """The same hits with the two species exchanged."""
+    within = hits.within and (hits.within[1], hits.within[0])
+    return replace(hits, first=hits.second, second=hits.first, covered=covered_of(hits)[:, ::-1], within=within)
+
+
+def merged(tables: Sequence[Similarity]) -> Similarity:
+    """One table from several for one pair of species, such as the two directions of a search."""
+    if len(tables) == 1:
+        return tables[0]
+    path = " and ".join(dict.fromkeys(table.path or "similarity" for table in tables))
+    if len(kinds := {table.score_type for table in tables}) > 1:
+        found = f"are for the same two species, but hold {' and '.join(sorted(kinds))}"
+        raise InputError(f"{path} {found}; give one kind of score, or say which it is with --score-type")
+    index: dict[str, int] = {}
+    ends = []
+    for table in tables:
+        numbers = np.array([index.setdefault(name, len(index)) for name in table.ids], np.int32)
+        ends.append(numbers[[table.first, table.second]])
+    first, second = np.hstack(ends)
+    within = None
+    if apart := [table.within for table in tables if table.within]:
+        within = merged([own[0] for own in apart]), merged([own[1] for own in apart])
+    return Similarity(
+        tuple(index),
+        first,
+        second,
+        np.concatenate([table.scores for table in tables]),
+        path,
+        oriented=all(table.oriented for table in tables),
+        score_type=kinds.pop(),
+        z_scores=np.concatenate([z_scores_of(table) for table in tables]),
+        covered=np.concatenate([covered_of(table) for table in tables]),
+        within=within,
+    )

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +15,18 @@ from ppialign.naming.identifiers import UNKNOWN, examples
 FEW_SHARED_IDS = 0.25  # two species share about a tenth of their gene symbols; one species shares nearly all
 CLEAR_MAJORITY = 10  # stray rows, which name proteins outside the networks, must not turn a whole file round
 SWAP_MARGIN = 2  # two species can share gene names, so swapped files must fit this many times better
+SAME_SPECIES_ROWS = 0.15  # a search of all against all has more; shared gene symbols make fewer seem so
+TELLING_PREFIXES = 0.95  # of the networks' ids start as none of the other's do, if the species are numbered apart
+
+_PREFIX = re.compile(r"(?:\d+\.)?\D*")  # ENSMUSP, SPAC, or 4932.YAL
+
+
+class Places(NamedTuple):
+    """Where the ids of a table of hits are."""
+
+    of_ids: tuple[NDArray[np.intp], NDArray[np.intp]]  # each id's position in either species, or -1
+    turned: NDArray[np.bool_]  # whether a row names the second species first
+    all_against_all: bool  # whether the table also has hits within a species
 
 
 def join(
@@ -24,39 +38,54 @@ def join(
     all pairs are then read one way, which is the order of the networks unless the pairs clearly say otherwise.
     """
     in1, in2 = (network.locate(ids) for network in networks)
-    first, second = _oriented(in1, in2, first, second)
-    return in1[first], in2[second]
+    turned = _turned(in1, in2, first, second)
+    return in1[np.where(turned, second, first)], in2[np.where(turned, first, second)]
 
 
-def join_with_outsiders(
-    ids: Sequence[Hashable],
+def place_with_outsiders(
+    ids: Sequence[str],
     first: NDArray[np.integer],
     second: NDArray[np.integer],
     networks: tuple[Network, Network],
     oriented: bool = False,
-) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+) -> Places:
     """As `join`, but a protein outside a network gets a position after its nodes if its species can be told.
 
-    It is of the other species than the proteins that it hits. One that hits both networks is of a third species, or
-    comes from a table that also has hits within a species, and is left out.
+    It is of the other species than the proteins that it hits, and one that hits both networks is left out. In a
+    search of all against all its hits tell nothing, so it is left out unless the start of its id tells.
     """
     in1, in2 = (network.locate(ids) for network in networks)
-    if not oriented:
-        first, second = _oriented(in1, in2, first, second)
-    of1, of2 = in1 != UNKNOWN, in2 != UNKNOWN
+    turned = np.zeros(len(first), np.bool_) if oriented else _turned(in1, in2, first, second)
+    of1, of2, all_against_all = in1 != UNKNOWN, in2 != UNKNOWN, False
     if oriented or not _share_few(in1, in2):  # the column alone tells the species
         of1 = of2 = np.ones(len(ids), np.bool_)
     else:
-        ends, others, outside = np.append(first, second), np.append(second, first), ~(of1 | of2)
-        hits1, hits2 = (np.bincount(ends, own[others], len(ids)) > 0 for own in (of1 & ~of2, of2 & ~of1))
-        of1, of2 = of1 | (outside & hits2 & ~hits1), of2 | (outside & hits1 & ~hits2)
-        turned = ~(of1[first] & of2[second]) & of1[second] & of2[first] & (outside[first] | outside[second])
-        first, second = np.where(turned, second, first), np.where(turned, first, second)
-    places = [
+        only1, only2, outside = of1 & ~of2, of2 & ~of1, ~(of1 | of2)
+        same = (only1[first] & only1[second]) | (only2[first] & only2[second])
+        all_against_all = bool(same.sum() > SAME_SPECIES_ROWS * (~outside[first] & ~outside[second]).sum())
+        if all_against_all:
+            like1, like2 = _by_prefix(ids, only1, only2)
+        else:
+            ends, others = np.append(first, second), np.append(second, first)
+            like2, like1 = (np.bincount(ends, own[others], len(ids)) > 0 for own in (only1, only2))
+        of1, of2 = of1 | (outside & like1 & ~like2), of2 | (outside & like2 & ~like1)
+        backward = ~(of1[first] & of2[second]) & of1[second] & of2[first]
+        turned = np.where(outside[first] | outside[second], backward, turned)
+    places1, places2 = (
         np.where(nodes != UNKNOWN, nodes, np.where(own, network.n_nodes + np.arange(len(ids)), UNKNOWN))
         for nodes, own, network in zip((in1, in2), (of1, of2), networks, strict=True)
-    ]
-    return places[0][first], places[1][second]
+    )
+    return Places((places1, places2), turned, all_against_all)
+
+
+def _by_prefix(
+    ids: Sequence[str], of1: NDArray[np.bool_], of2: NDArray[np.bool_]
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Whether each id starts as one of either network does. None does unless the starts tell the networks apart."""
+    prefixes = np.unique([_PREFIX.findall(name)[0] for name in ids], return_inverse=True)[1]
+    like1, like2 = (np.bincount(prefixes, own)[prefixes] > 0 for own in (of1, of2))
+    telling = (like1 != like2)[of1 | of2].mean() >= TELLING_PREFIXES
+    return like1 & telling, like2 & telling
 
 
 def _share_few(in1: NDArray[np.intp], in2: NDArray[np.intp]) -> bool:
@@ -64,18 +93,17 @@ def _share_few(in1: NDArray[np.intp], in2: NDArray[np.intp]) -> bool:
     return bool((of1 & of2).sum() <= FEW_SHARED_IDS * min(of1.sum(), of2.sum()))
 
 
-def _oriented(
+def _turned(
     in1: NDArray[np.intp], in2: NDArray[np.intp], first: NDArray[np.integer], second: NDArray[np.integer]
-) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
+) -> NDArray[np.bool_]:
     forward = (in1[first] != UNKNOWN) & (in2[second] != UNKNOWN)
     backward = (in1[second] != UNKNOWN) & (in2[first] != UNKNOWN)
     both = (forward & backward).sum()
     only_forward, only_backward = forward.sum() - both, backward.sum() - both
     shared = ((in1 != UNKNOWN) & (in2 != UNKNOWN)).any()
     if only_backward > CLEAR_MAJORITY * only_forward and CLEAR_MAJORITY * only_backward >= both and shared:
-        return second, first
-    turned = backward & ~forward & (_share_few(in1, in2) or not both)
-    return np.where(turned, second, first), np.where(turned, first, second)
+        return np.ones(len(first), np.bool_)
+    return backward & ~forward & (_share_few(in1, in2) or not both)
 
 
 def is_swapped(ids: Sequence[Sequence[Hashable]], networks: Sequence[Network]) -> bool:

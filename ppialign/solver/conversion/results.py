@@ -77,6 +77,7 @@ def describe_counterparts(
         values,
         bit_score=hits.at(hits.scores, nodes1, nodes2),
         reciprocal_best=hits.at(hits.reciprocal_best, nodes1, nodes2),
+        covered=hits.covered_at(nodes1, nodes2),
         conserved=conserved_interactions(network1.adjacency, network2.adjacency, partners, nodes1, nodes2),
         aligned=None if aligned is None else aligned.partners[nodes1] == nodes2,
     )
