@@ -52,7 +52,7 @@ def test_a_noisy_copy_is_found_by_topology_alone(graph):
 def test_a_large_copy_with_hubs_starts_from_degree_profiles():
     network, rng = simulate(3000, 30_000).network1, np.random.default_rng(0)
     copies = [Network.from_indices(network.nodes, network.edges[rng.random(network.n_edges) > 0.1]) for _ in range(2)]
-    alignment = align(*copies, effort="low")
+    alignment = align(*copies, shared_ids="unrelated", effort="low")
     assert (alignment.nodes1 == alignment.nodes2).mean() > 0.97
     assert len(alignment.stages[0].objective) < 15  # a flat start takes about 20 steps, if it gets there
 

@@ -18,7 +18,7 @@ def test_noisy_yeast_is_aligned_and_calibrated_whatever_its_names(data, noise, f
     clean, noisy = (read_network(data / "yeast-noise" / f"syeast{level}.el") for level in ("0", noise))
     scores = {}
     for naming, (second, truth) in {"real": (noisy, {n: n for n in noisy.names}), "random": renamed(noisy, 0)}.items():
-        alignments = [align(clean, second, seed=seed) for seed in range(2)]
+        alignments = [align(clean, second, shared_ids="unrelated", seed=seed) for seed in range(2)]
         right = np.array([truth[a] == b for alignment in alignments for a, b in alignment.pairs])
         confidence = np.concatenate([alignment.confidence for alignment in alignments])
         assert min(alignment.after_refinement.ec for alignment in alignments) >= 0.999

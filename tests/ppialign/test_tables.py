@@ -47,7 +47,7 @@ def test_any_text_reads_back_and_is_no_formula(row):
 def test_an_alignment_reads_back_to_the_same_pairs(tmp_path, name):
     names = ["=A1", "'=A1", "-", "#x", "nan", "NA", "007", "7", "a b", 'say "a"', '"q', "a,b", "<script>", "β"]
     network = Network.from_edges(pairwise(names))
-    alignment = align(network, network)
+    alignment = align(network, network, shared_ids="unrelated")
     write_alignment(alignment, tmp_path / name)
     again = read_matching(tmp_path / name, network, network)
     assert again.pairs == alignment.pairs
