@@ -23,6 +23,15 @@ BIOGRID_COLUMNS = [
     *("Organism ID Interactor A", "Organism ID Interactor B", "Throughput", "Score"),
 ]
 GENES = {4932: ["ACT1", "COF1"], 9606: ["ACTB", "CFL1"]}  # the names of two true pairs, for the manual
+CODES = {4932: "YEAST", 9606: "HUMAN", 7227: "DROME"}
+TERMS = [f"GO:{9_000_000 + k}" for k in range(4)]
+ONTOLOGY = (
+    "format-version: 1.2\n\n[Term]\nid: GO:0008150\nname: biological_process\nnamespace: biological_process\n\n"
+    + "".join(
+        f"[Term]\nid: {t}\nname: process {t[-1]}\nnamespace: biological_process\nis_a: GO:0008150\n\n" for t in TERMS
+    )
+    + "[Typedef]\nid: part_of\nname: part of\n"
+)
 
 
 @pytest.fixture(autouse=True)
@@ -57,7 +66,9 @@ def biogrid_table():
 def downloaded(simulated, biogrid_table, tmp_path_factory):
     """A data folder in which the simulated species stand for yeast, and for both human and fly."""
     (species, sequences), folder = simulated, tmp_path_factory.mktemp("downloaded")
-    (folder / "string").mkdir(), (folder / "biogrid").mkdir()
+    for database in "string", "biogrid", "go":
+        (folder / database).mkdir()
+    (folder / "go/go-basic.obo").write_text(ONTOLOGY)
     first, second = species.network1, species.network2
     true_pairs = [*species.truth.items()][:2]
     with zipfile.ZipFile(folder / "biogrid/BIOGRID-ORGANISM-LATEST.tab3.zip", "w") as archive:
@@ -65,6 +76,7 @@ def downloaded(simulated, biogrid_table, tmp_path_factory):
             genes = dict(zip((pair[network is second] for pair in true_pairs), GENES.get(taxon, ()), strict=False))
             for kind, text in _string_files(taxon, network, genes, sequences).items():
                 (folder / f"string/{taxon}.protein.{kind}.gz").write_bytes(gzip.compress(text.encode()))
+            (folder / f"go/{CODES[taxon]}-uniprot.gaf.gz").write_bytes(gzip.compress(_gaf(strain, network).encode()))
             rows = ([*(1000 * taxon + edge.astype(int)), strain, strain] for edge in network.edges)
             archive.writestr(f"BIOGRID-ORGANISM-{strain}.tab3.txt", biogrid_table(rows))
     return folder
@@ -91,6 +103,15 @@ def _string_files(taxon, network, genes, sequences):
         "aliases.v12.0.txt": "#string_protein_id\talias\tsource\n" + _lines(aliases),
         "sequences.v12.0.fa": "".join(f">{taxon}.{name}\n{sequences[name]}\n" for name in network.names),
     }
+
+
+def _gaf(taxon, network):
+    evidence = ["PMID:1", "IDA", "", "P", "", "", "protein", f"taxon:{taxon}", "20240101", "UniProt"]
+    rows = (
+        ["UniProtKB", f"P{k:05}", name.upper(), "involved_in", TERMS[k % len(TERMS)], *evidence]
+        for k, name in enumerate(network.names)
+    )
+    return "!gaf-version: 2.2\n" + _lines(rows)
 
 
 def _lines(rows, separator="\t"):

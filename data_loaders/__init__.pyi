@@ -3,6 +3,7 @@ from .fasta import Proteome as Proteome
 from .fasta import read_fasta as read_fasta
 from .fetch.downloads import fetch_benchmarks as fetch_benchmarks
 from .fetch.downloads import fetch_biogrid as fetch_biogrid
+from .fetch.downloads import fetch_go as fetch_go
 from .fetch.downloads import fetch_string as fetch_string
 from .fetch.species import species_similarity as species_similarity
 from .groups import read_groups as read_groups
@@ -13,6 +14,7 @@ from .ontology import read_ontology as read_ontology
 from .pairs import read_counterparts as read_counterparts
 from .pairs import read_matching as read_matching
 from .proteomes import proteome_of as proteome_of
+from .proteomes import with_whole_proteome as with_whole_proteome
 from .search.all_pairs import search_all_pairs as search_all_pairs
 from .search.proteomes import search_similarity as search_similarity
 from .species_table import SpeciesRow as SpeciesRow

@@ -15,7 +15,8 @@ from scipy import sparse
 
 from data_loaders.building import build_network
 from data_loaders.ids.numbering import Numbering, check_size
-from data_loaders.ids.taxa import choose_taxa, related
+from data_loaders.ids.strains import related
+from data_loaders.ids.taxa import choose_taxa
 from data_loaders.methods import broader_methods
 from data_loaders.options import ReadOptions
 from data_loaders.text.columns import Columns

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from data_loaders.fetch.transfer import WrongReplyError
-from data_loaders.ids.taxa import matching_taxa
+from data_loaders.ids.strains import matching_taxa
 from data_loaders.text.files import MAX_BYTES, checksums, open_text
 from ppialign.errors import InputError
 
@@ -21,8 +21,8 @@ _STRING_HEADERS = {"links": "protein1 .*\n", "info": ".*preferred_name.*\n", "al
 _BIOGRID_HEADER = b"#BioGRID Interaction ID"
 
 
-def check_string(role: str, taxon: int, draft: Path) -> None:
-    """Refuse all but a whole gzip file with the header of its kind, and then a protein of the taxon."""
+def _start_of_gzip(draft: Path) -> str:
+    """The first of the text in a gzip file, which must be whole."""
     try:
         with draft.open("rb") as stored, checksums(), open_text(draft) as text:  # the draft is no input of a run
             is_whole, start = stored.read(len(_GZIP)) == _GZIP, text.read(1 << 20)
@@ -32,7 +32,24 @@ def check_string(role: str, taxon: int, draft: Path) -> None:
         is_whole = False
     if not is_whole:
         raise WrongReplyError("the reply is not a whole .gz file")
-    if not re.match(rf"{_STRING_HEADERS[role]}{taxon}\.", start):
+    return start
+
+
+def check_gaf(draft: Path) -> None:
+    if not re.match(r"!\s*gaf-version(?s:.*)\tGO:\d{7}\t", _start_of_gzip(draft)):
+        raise WrongReplyError("the reply is not a GAF with annotations")
+
+
+def check_ontology(draft: Path) -> None:
+    """Plain text has no checksum, but the types of relation follow the last term."""
+    text = draft.read_bytes()
+    if not (text.startswith(b"format-version:") and b"\n[Typedef]" in text):
+        raise WrongReplyError("the reply is not a whole ontology in OBO format")
+
+
+def check_string(role: str, taxon: int, draft: Path) -> None:
+    """Refuse all but a whole gzip file with the header of its kind, and then a protein of the taxon."""
+    if not re.match(rf"{_STRING_HEADERS[role]}{taxon}\.", _start_of_gzip(draft)):
         raise WrongReplyError(f"the reply is not STRING's {role} file for taxon {taxon}")
 
 

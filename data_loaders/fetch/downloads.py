@@ -1,4 +1,4 @@
-"""Fetch STRING, BioGRID and the benchmark sets into a data folder. A file that is there already is kept."""
+"""Fetch STRING, BioGRID, GO and the benchmark sets into a data folder. A file that is there already is kept."""
 
 from __future__ import annotations
 
@@ -12,16 +12,18 @@ from urllib.parse import quote
 
 from platformdirs import user_cache_path
 
-from data_loaders.fetch.checks import check_biogrid, check_string, copy_organism
-from data_loaders.fetch.organisms import Source, in_string, taxon_number
+from data_loaders.fetch.checks import check_biogrid, check_gaf, check_ontology, check_string, copy_organism
+from data_loaders.fetch.organisms import Source, in_string, organism_code, taxon_number
 from data_loaders.fetch.sources import (
     BENCHMARK_SETS,
     BIOGRID,
     GITHUB,
+    GO,
     STRING,
     STRING_KINDS,
     STRING_RELEASE,
     STRING_ROLES,
+    checked_release,
 )
 from data_loaders.fetch.transfer import download
 from data_loaders.ids.taxa import member_of_taxon
@@ -65,9 +67,9 @@ def fetch_string(
         raise InputError(f"the kind must be one of {', '.join(STRING_KINDS)}, found {kind!r}")
     if unknown := {*(roles := list(roles))}.difference(STRING_ROLES):
         raise InputError(f"the roles must be among {', '.join(STRING_ROLES)}, found {min(unknown)!r}")
-    paths, number = {}, taxon_number(taxon, "string")
+    paths, number = {}, taxon_number(taxon, "string", checked_release(release, "string"))
     for role in roles:
-        series = f"protein.{kind if role == 'links' else role}.v{_checked(release, STRING_RELEASE)}"
+        series = f"protein.{kind if role == 'links' else role}.v{release}"
         name = f"{number}.{series}.{'fa' if role == 'sequences' else 'txt'}.gz"
         url, target = _address(mirror or STRING, "download", series, name), data_folder(folder) / "string" / name
         check = partial(check_string, role, number)
@@ -98,7 +100,7 @@ def fetch_biogrid(
     >>> fetch_biogrid("human", "data").name
     '9606.BIOGRID-ORGANISM-LATEST.tab3.txt.gz'
     """
-    shelf = f"Release-Archive/BIOGRID-{_checked(release, '4.4.230')}" if release else "Latest-Release"
+    shelf = f"Release-Archive/BIOGRID-{checked_release(release, 'biogrid')}" if release else "Latest-Release"
     name, number = f"BIOGRID-ORGANISM-{release or 'LATEST'}.tab3", taxon_number(taxon, "biogrid")
     url = _address(mirror or BIOGRID, "Download/BioGRID", shelf, f"{name}.zip")
     archive = data_folder(folder) / "biogrid" / f"{name}.zip"
@@ -124,6 +126,40 @@ def _unpack(archive: Path, taxon: int, target: Path) -> None:
     with open_output(target) as file, checksums(), open_text(archive, choose) as member:
         if not copy_organism(member, file, taxon):
             raise absent
+
+
+def fetch_go(
+    species: int | str,
+    folder: FilePath | None = None,
+    *,
+    mirror: str | None = None,
+    refresh: bool = False,
+    progress: Progress = silent,
+) -> dict[str, Path]:
+    """Download a species' annotations and the ontology from the GO Consortium, unless they are there already.
+
+    Args:
+        species: A model organism by name or taxon, or any species of the Consortium by UniProt's code, such as "ORYSJ".
+        folder, mirror, refresh, progress: As for `fetch_string`.
+
+    Returns:
+        The paths of "annotations", a GAF by UniProt accessions, and of "ontology", which is go-basic.obo.
+
+    >>> Path("data/go").mkdir(parents=True)
+    >>> for name in "YEAST-uniprot.gaf.gz", "go-basic.obo":  # as if they had been fetched before
+    ...     Path("data/go", name).touch()
+    >>> fetch_go("yeast", "data")["annotations"].name
+    'YEAST-uniprot.gaf.gz'
+    """
+    files = {
+        "annotations": ("annotations/gaf", f"{organism_code(species)}-uniprot.gaf.gz", check_gaf),
+        "ontology": ("ontology", "go-basic.obo", check_ontology),
+    }
+    paths = {}
+    for role, (shelf, name, check) in files.items():
+        url, target = _address(mirror or GO, shelf, name), data_folder(folder) / "go" / name
+        paths[role] = download(url, target, check=check, refresh=refresh, progress=progress)
+    return paths
 
 
 def fetch_benchmarks(
@@ -154,14 +190,18 @@ def fetch_benchmarks(
 def fetch_network(source: Source, progress: Progress = silent) -> tuple[Path, list[Path]]:
     """The cached file of a network, and its tables of other ids."""
     if source.database == "biogrid":
-        return fetch_biogrid(source.taxon, progress=progress), []
-    files = fetch_string(source.taxon, roles=("links", "info", "aliases"), progress=progress)
+        return fetch_biogrid(source.taxon, release=source.release, progress=progress), []
+    files = _from_string(source, ("links", "info", "aliases"), progress)
     return files["links"], [files["aliases"]]
 
 
 def fetch_sequences(source: Source, progress: Progress = silent) -> Path:
     """The cached proteome of a species. It is STRING's, because BioGRID has none."""
-    return fetch_string(in_string(source).taxon, roles=["sequences"], progress=progress)["sequences"]
+    return _from_string(in_string(source), ["sequences"], progress)["sequences"]
+
+
+def _from_string(source: Source, roles: Iterable[str], progress: Progress) -> dict[str, Path]:
+    return fetch_string(source.taxon, release=source.release or STRING_RELEASE, roles=roles, progress=progress)
 
 
 def benchmark_files() -> dict[str, tuple[str, str]]:
@@ -183,9 +223,3 @@ def _address(server: str, *parts: str) -> str:
     if not re.match(r"https?://[^/\s]", server):
         raise InputError("a mirror's address must start with https:// or http:// and a host")
     return "/".join([server.rstrip("/"), *map(quote, parts)])
-
-
-def _checked(release: str, example: str) -> str:
-    if not re.fullmatch(r"\d+(\.\d+)+", release):
-        raise InputError(f"expected a release such as {example}, found {release!r}")
-    return release

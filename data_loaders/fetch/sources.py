@@ -4,8 +4,11 @@ import os
 import re
 from pathlib import Path
 
+from ppialign.errors import InputError
+
 STRING = "https://stringdb-downloads.org"
 BIOGRID = "https://downloads.thebiogrid.org"
+GO = "https://current.geneontology.org"
 GITHUB = "https://raw.githubusercontent.com"
 
 STRING_RELEASE = "12.0"
@@ -20,6 +23,13 @@ STRING_KINDS = (
 )
 STRING_ROLES = "links", "info", "aliases", "sequences"
 BENCHMARK_SETS = "isobase", "mentha", "napabench", "topology", "yeast-noise"
+
+
+def checked_release(release: str, database: str) -> str:
+    if not re.fullmatch(r"[0-9]{1,4}(\.[0-9]+)+", release):
+        example = STRING_RELEASE if database == "string" else "4.4.230"
+        raise InputError(f"expected a release such as {example}, found {release!r}")
+    return release
 
 
 def info_beside(links: str | os.PathLike[str]) -> Path | None:

@@ -44,11 +44,13 @@ def apply_id_map(network: Network, id_map: IdMap, as_names: bool = False) -> Net
         "ambiguous_examples": heapq.nsmallest(5, ambiguous),
     }
     details = {**network.origin.details, "id_maps": [*network.origin.details.get("id_maps", ()), report]}
+    if id_map.labels:
+        details["string_info"] = id_map.path
     return replace(
         network,
         aliases=aliases,
-        labels=_filled(network.labels, labels, network.n_nodes),
-        descriptions=_filled(network.descriptions, descriptions, network.n_nodes),
+        labels=filled(network.labels, labels, network.n_nodes),
+        descriptions=filled(network.descriptions, descriptions, network.n_nodes),
         origin=replace(network.origin, details=details),
     )
 
@@ -138,7 +140,7 @@ def _ambiguous(aliases: Aliases, claims: list[Claims]) -> set[str]:
     return {name for column in columns for name in compress(column.ids, np.isin(column.hashes, hashes).tolist())}
 
 
-def _filled(old: tuple[str, ...] | None, new: list[tuple[int, str]], size: int) -> tuple[str, ...] | None:
+def filled(old: tuple[str, ...] | None, new: list[tuple[int, str]], size: int) -> tuple[str, ...] | None:
     """A text for each node. Of several new ones, the first in the alphabet wins."""
     texts = list(old or [""] * size)
     for node, text in sorted(new, reverse=True):

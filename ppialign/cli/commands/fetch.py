@@ -1,4 +1,4 @@
-"""`ppialign fetch`: download networks, sequences and benchmarks."""
+"""`ppialign fetch`: download networks, sequences, annotations and benchmarks."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from data_loaders.fetch.organisms import taxon_number
+from data_loaders.fetch.organisms import organism_code, taxon_number
 from data_loaders.fetch.sources import BENCHMARK_SETS, STRING_KINDS, STRING_RELEASE
 from ppialign.cli.messages import Messages
 from ppialign.cli.options import quiet_option
@@ -27,9 +27,12 @@ def _common_options(function: Callable[..., Any]) -> Any:
     return folder(mirror(quiet_option(function)))
 
 
-def _taxon_ids(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> list[int]:
+def _taxon_ids(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> list[int | str]:
+    """Every species is checked before the first is downloaded."""
+    database = str(ctx.command.name)
     try:
-        return list(dict.fromkeys(taxon_number(value, str(ctx.command.name)) for value in values))
+        known = (organism_code(value) if database == "go" else taxon_number(value, database) for value in values)
+        return list(dict.fromkeys(known))
     except InputError as error:
         raise click.BadParameter(str(error)) from None
 
@@ -40,7 +43,7 @@ _refresh_option = click.option("--refresh", is_flag=True, help="Download again w
 
 @click.group("fetch")
 def command() -> None:
-    """Download STRING, BioGRID or the benchmark sets, and print the paths.
+    """Download STRING, BioGRID, GO or the benchmark sets, and print the paths.
 
     \b
       ppialign fetch string yeast 9606 -o data
@@ -80,6 +83,24 @@ def biogrid(taxa: list[int], refresh: bool, messages: Messages, **options: Any) 
         path = fetch_biogrid(taxon, refresh=refresh and taxon == taxa[0], progress=messages.progress, **options)
         messages.close()
         click.echo(path)
+
+
+@command.command()
+@_taxa_argument
+@_refresh_option
+@_common_options
+def go(taxa: list[str], messages: Messages, **options: Any) -> None:
+    """Fetch each species' annotations and then the ontology from the GO Consortium.
+
+    A species that is no model organism is given by its UniProt code, such as ORYSJ for rice.
+    """
+    from data_loaders import fetch_go
+
+    for species in taxa:
+        paths = fetch_go(species, progress=messages.progress, **options)
+        messages.close()
+        click.echo(paths["annotations"])
+    click.echo(paths["ontology"])
 
 
 @command.command()

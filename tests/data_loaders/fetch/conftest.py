@@ -40,7 +40,7 @@ def server(downloaded, monkeypatch, tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files = {path.name: path.read_bytes() for path in downloaded.glob("*/*")}
         server.replies, server.requests, server.url = {}, [], f"http://127.0.0.1:{server.server_port}"
-        for name in "STRING", "BIOGRID", "GITHUB":
+        for name in "STRING", "BIOGRID", "GO", "GITHUB":
             monkeypatch.setattr(downloads, name, server.url)
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
