@@ -21,7 +21,7 @@ from data_loaders.text.tables import Table, open_table
 from data_loaders.truth import truth_table
 from ppialign.many.species import named_networks
 from ppialign.model.groups import Groups
-from ppialign.model.membership import Members, as_groups
+from ppialign.model.membership import Members
 from ppialign.model.truth import TruthTable
 from ppialign.tables import unguard
 
@@ -48,7 +48,7 @@ def read_groups(path: FilePath, networks: Mapping[Any, Any] | Sequence[Any]) -> 
         rows = [[unguard(cell) for cell in cells] for _, cells in table.rows()]
         header = table.header or [cell.lower() for row in rows[:1] for cell in row]
         if not {"group", "network", "protein"} <= set(header):
-            return as_groups(Members.find([truth_table(table, rows)], named), named)
+            return Members.find([truth_table(table, rows)], named, are_claims=True).as_groups()
     return _from_members(table, header, rows[not table.header :], named)
 
 
@@ -64,10 +64,10 @@ def _from_members(table: Table, header: list[str], rows: list[list[str]], networ
 
     (labels, group), (species, network) = numbered("group"), numbered("network")
     listed = TruthTable([*column("protein")], group, network, by_column=True, path=table.name)
-    members = Members.find([listed], networks, species)
+    members = Members.find([listed], networks, species, are_claims=True)
     confidence = None
     if any(cells := column("confidence")):
         if wrong := [cell for cell in cells if not is_number(cell)]:
             raise table.error(f"expected a number as each member's confidence, found {wrong[0]!r}")
         confidence = np.array([float(cell.replace(",", ".")) for cell in cells])[members.cell]
-    return as_groups(members, networks, confidence, labels)
+    return members.as_groups(confidence, labels)

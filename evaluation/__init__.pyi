@@ -1,9 +1,6 @@
 from .groups.graphml import write_group_graphml as write_group_graphml
 from .groups.modules import find_group_modules as find_group_modules
 from .groups.report import write_group_report as write_group_report
-from .groups.scores import GroupScorer as GroupScorer
-from .groups.scores import GroupScores as GroupScores
-from .groups.scores import evaluate_groups as evaluate_groups
 from .lookup.answers import look_up as look_up
 from .lookup.drawing import plot_neighbourhood as plot_neighbourhood
 from .modules import conserved_modules as conserved_modules
@@ -17,5 +14,6 @@ from .scores.rewiring import rewire as rewire
 from .scores.rewiring import with_null as with_null
 from .scores.scorer import Scorer as Scorer
 from .scores.scorer import evaluate as evaluate
+from .scores.scorer import evaluate_groups as evaluate_groups
 from .views.graphml import write_graphml as write_graphml
 from .views.report import write_report as write_report

@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 
 import numpy as np
+from scipy import sparse
 
 from evaluation.scores.topology import smaller_side
 from ppialign.model.arrays import Scores, in_common, ratio, row_sizes
 from ppialign.model.functions import SPECIFIC_TERM, Functions
+from ppialign.model.groups import Groups
 from ppialign.model.pairs import Pairs
 
 
@@ -24,3 +26,14 @@ def function_scores(functions: Functions, pairs: Pairs) -> Scores:
         "functional_coherence": ratio(math.fsum(jaccard), len(jaccard)),
         "functional_pairs": int(np.count_nonzero(shared @ (functions.uses <= SPECIFIC_TERM))),
     }
+
+
+def group_function_scores(functions: Functions, groups: Groups) -> Scores:
+    members = [groups.members(species).astype(np.intp) for species in functions.annotated]
+    terms = [functions.implied[species] for species in functions.annotated]
+    annotated = np.column_stack([own @ (row_sizes(known) > 0) for own, known in zip(members, terms, strict=True)])
+    is_specific = functions.uses <= SPECIFIC_TERM * len(terms) / 2
+    with_term = (sparse.hstack(members) @ sparse.vstack(terms)).multiply(is_specific)
+    unanimous = sparse.csr_array(with_term).max(axis=1).toarray().ravel() == annotated.sum(axis=1)
+    judged = np.count_nonzero(annotated, axis=1) > 1
+    return {"annotated_groups": int(judged.sum()), "go_consistency": ratio(unanimous[judged].sum(), judged.sum())}

@@ -1,9 +1,11 @@
-"""Score alignments against everything that is known about two networks."""
+"""Score pairs and groups against everything that is known about their networks."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import combinations
 from statistics import fmean
 from typing import Any
 
@@ -12,18 +14,23 @@ from numpy.typing import NDArray
 
 from evaluation.scores.reference import Reference
 from evaluation.scores.result import Evaluation
-from evaluation.scores.topology import max_ec, smaller_side
+from evaluation.scores.topology import max_ec, plausible_scores, smaller_side
 from evaluation.scores.truth import TrueGroups
 from ppialign.errors import InputError
 from ppialign.evidence.affinities import sequence_matching
-from ppialign.evidence.levels import LIKELY
+from ppialign.evidence.hit_model import log_odds
+from ppialign.evidence.levels import LIKELY, PLAUSIBLE
+from ppialign.evidence.logistic import probability
+from ppialign.many.species import named_networks
+from ppialign.model.comparison import Comparison
+from ppialign.model.groups import Groups
 from ppialign.model.annotations import Ontology
 from ppialign.model.arrays import Scores
 from ppialign.model.conservation import conserved_edges
 from ppialign.model.counterparts import as_counterparts
 from ppialign.model.functions import join_annotations
 from ppialign.model.hits import Hits, join_hits
-from ppialign.model.network import as_network
+from ppialign.model.network import Network
 from ppialign.model.one_to_one import Matching, as_matching
 from ppialign.model.pair_evidence import column, fillers, is_one_to_one
 from ppialign.model.pairs import Pairs
@@ -34,10 +41,11 @@ DRAWN_EDGES = 500_000  # fewer draws on large networks, where one is already ste
 
 
 class Scorer(Reference):
-    """Joins truth, similarity and annotations to two networks once, for any number of alignments.
+    """Joins truth, similarity and annotations to the networks once, for any number of results.
 
     Args:
-        network1, network2, truth, similarity, annotations, ontology, seed: as for `evaluate`.
+        network1, network2, truth, similarity, annotations, ontology, seed: as for `evaluate`. `Scorer.of` takes any
+            number of networks.
 
     >>> import networkx as nx
     >>> scorer = Scorer(nx.path_graph("ab"), nx.path_graph("xy"), truth={"a": "x", "b": "y"})
@@ -56,23 +64,66 @@ class Scorer(Reference):
         ontology: Ontology | None = None,
         seed: int = 0,
     ) -> None:
+        self._join([network1, network2], truth, similarity, annotations, ontology, seed)
+
+    @classmethod
+    def of(
+        cls,
+        networks: Mapping[Any, Any] | Sequence[Any],
+        *,
+        truth: Any = None,
+        similarity: Any = None,
+        annotations: Any = None,
+        ontology: Ontology | None = None,
+        seed: int = 0,
+    ) -> Scorer:
+        """Make a scorer for two or more species.
+
+        Args:
+            networks: as for `align_many`.
+            truth, annotations, ontology, seed: as for `evaluate`. Annotations may also be given by the species' names.
+            similarity: as for `evaluate`, or a comparison's `hits`. Only the scores of two species use it.
+
+        Returns:
+            The scorer.
+
+        >>> from ppialign import align_many
+        >>> from ppialign.simulation import simulate_many
+        >>> clade = simulate_many(3, 100)
+        >>> Scorer.of(clade.networks, truth=clade.truth).evaluate(align_many(clade.networks, clade.similarity)).f1 > 0.8
+        True
+        """
+        scorer = cls.__new__(cls)
+        scorer._join(networks, truth, similarity, annotations, ontology, seed)
+        return scorer
+
+    def _join(
+        self, networks: Any, truth: Any, similarity: Any, annotations: Any, ontology: Ontology | None, seed: int
+    ) -> None:
         if ontology is not None and annotations is None:
-            raise InputError("an ontology was given without annotations; add annotations for both networks")
-        networks = as_network(network1), as_network(network2)
+            raise InputError("an ontology was given without annotations; add annotations, or leave it out")
+        named = named_networks(networks)
+        listed = tuple(named.values())
+        if isinstance(annotations, Mapping) and annotations.keys() <= named.keys():
+            annotations = [annotations.get(name) for name in named]
+        if isinstance(similarity, Mapping) and all(isinstance(own, Hits) for own in similarity.values()):
+            similarity = similarity.get((0, 1))
         super().__init__(
-            networks,
-            None if truth is None else TrueGroups.of(truth, *networks),
-            None if similarity is None else join_hits(similarity, *networks),
-            None if annotations is None else join_annotations(annotations, ontology, *networks),
+            tuple(named),
+            listed,
+            None if truth is None else TrueGroups.of(truth, named),
+            None if similarity is None or len(listed) > 2 else join_hits(similarity, listed[0], listed[1]),
+            None if annotations is None else join_annotations(annotations, ontology, *listed),
             seed,
             len(similarity) if isinstance(similarity, Similarity | list) else 0,
         )
 
     def evaluate(self, alignment: Any, name: str = "alignment") -> Evaluation:
-        """Score one alignment.
+        """Score one result.
 
         Args:
-            alignment: as for the function `evaluate`.
+            alignment: pairs as for the function `evaluate`, groups, or a comparison. Of a comparison, the groups or the
+                alignment are scored if it has them, and else its counterparts.
             name: what to call it beside others.
 
         Returns:
@@ -82,16 +133,50 @@ class Scorer(Reference):
         >>> Scorer(nx.path_graph("ab"), nx.path_graph("xy")).evaluate({"a": "x", "b": "y"}, "mine").ec
         1.0
         """
-        pairs = self._as_pairs(alignment)
-        scores: dict[str, Any] = self.scores(pairs) | ({"known_pairs": self.truth.known_pairs} if self.truth else {})
-        baselines = {"reciprocal_best": self._reciprocal_best_scores} if self.hits else {}
+        given = alignment if isinstance(alignment, Comparison) else None
+        if given is not None:
+            alignment = next((own for own in (given.groups, given.alignment) if own is not None), given)
+        if isinstance(alignment, Groups):
+            self._check_networks(alignment.networks)
+            result = Evaluation(name, alignment, self, self.group_scores(alignment))
+        elif isinstance(alignment, Comparison):
+            result = self._evaluate_counterparts(alignment, name)
+        else:
+            result = self._evaluate_pairs(self._as_pairs(alignment), name)
+        known = {"known_pairs": self.truth.known_pairs} if self.truth else {}
+        return replace(result, scores=result.scores | known, given=given)
+
+    def _evaluate_pairs(self, pairs: Pairs, name: str) -> Evaluation:
+        scores: dict[str, Any] = self.scores(pairs)
+        is_rated = pairs.confidence is not None or column(pairs, "evidence") is not None
+        baselines = {"reciprocal_best": self._baseline_scores(self._reciprocal_best, is_rated)} if self.hits else {}
         if isinstance(pairs, Matching):
-            scores |= self._limits | _filler_scores(pairs)
-            sequence = {"sequence": self.scores(self._sequence_baseline(len(pairs)))} if self.hits else {}
-            baselines = sequence | baselines | {"random": self._random_scores(len(pairs))}
+            scores |= self._limits | plausible_scores(pairs.select(~fillers(pairs)), self.direct_parts)
+            scores |= _scores_without_evidence(pairs)
+            if self.hits:
+                baselines = {"sequence": self._baseline_scores(self._sequence_baseline(len(pairs)), is_rated), **baselines}
+            baselines["random"] = self._random_scores(len(pairs), is_rated)
         else:
             scores |= {"paired_proteins1": len(set(pairs.nodes1)), "paired_proteins2": len(set(pairs.nodes2))}
         return Evaluation(name, pairs, self, scores, baselines, self._by_confidence(pairs))
+
+    def _evaluate_counterparts(self, comparison: Comparison, name: str) -> Evaluation:
+        """Only proteins of the scorer's networks count."""
+        self._check_networks(comparison.networks)
+        by_species = {}
+        for s, t in combinations(range(len(comparison)), 2):
+            first, second, pairs = self.networks[s], self.networks[t], comparison.between(s, t)
+            inside = pairs.select((pairs.nodes1 < first.n_nodes) & (pairs.nodes2 < second.n_nodes))
+            by_species[s, t] = replace(inside, network1=first, network2=second)
+        if len(comparison) == 2:
+            return self._evaluate_pairs(by_species[0, 1], name)
+        scores = {"pairs": sum(map(len, by_species.values())), **(self.truth.scores(by_species) if self.truth else {})}
+        return Evaluation(name, comparison, self, scores)
+
+    def _check_networks(self, networks: Mapping[str, Network]) -> None:
+        starts = [given.names[: own.n_nodes] for given, own in zip(networks.values(), self.networks, strict=False)]
+        if len(networks) != len(self.networks) or starts != [own.names for own in self.networks]:
+            raise InputError("the result is over other networks than the scorer's, or in another order")
 
     @cached_property
     def orders(self) -> list[NDArray[np.intp]]:
@@ -107,21 +192,43 @@ class Scorer(Reference):
         partner = sequence_matching(hits.matrix[order1][:, order2].sorted_indices())
         nodes1, nodes2 = order1[partner >= 0], order2[partner[partner >= 0]]
         ranked = np.argsort(-hits.at(hits.scores, nodes1, nodes2), kind="stable")
-        return Matching(*self.networks, nodes1[ranked], nodes2[ranked])
+        return Matching(*self._two, nodes1[ranked], nodes2[ranked])
 
     @cached_property
     def _limits(self) -> dict[str, Any]:
-        side = smaller_side(*self.networks)
+        side = smaller_side(*self._two)
         known = {"true_pairs": self.truth.findable, "max_nc": self.truth.max_nc()} if self.truth else {}
         edges = self.networks[side].n_edges
-        return {"smaller_network": side + 1, "smaller_edges": edges, "max_ec": max_ec(*self.networks), **known}
+        return {"smaller_network": side + 1, "smaller_edges": edges, "max_ec": max_ec(*self._two), **known}
 
     @cached_property
-    def _reciprocal_best_scores(self) -> Scores:
+    def _reciprocal_best(self) -> Matching:
         hits = self._required_hits()
         best = hits.select(hits.reciprocal_best & hits.inside)
         rank = LIKELY + (1 - LIKELY) * best.scores / best.scores.max(initial=0)  # all are likely, the strongest first
-        return self.scores(Matching(*self.networks, best.rows, best.columns, rank))
+        return Matching(*self._two, best.rows, best.columns, rank)
+
+    @cached_property
+    def _plausible_hits(self) -> Hits:
+        """The pairs that are plausible by their hits alone."""
+        candidates = self._required_hits().candidates()
+        return candidates.select(probability(log_odds(candidates)) >= PLAUSIBLE)
+
+    @property
+    def _two(self) -> tuple[Network, Network]:
+        if len(self.networks) != 2:
+            raise InputError(f"pairs join two networks, but the scorer has {len(self.networks)}; give groups")
+        return self.networks[0], self.networks[1]
+
+    def _baseline_scores(self, baseline: Matching, is_rated: bool) -> Scores:
+        """A baseline loses its fillers if the alignment does, which takes hits to tell them."""
+        if not is_rated:
+            return self.scores(baseline) | plausible_scores(baseline, self.direct_parts)
+        if not self.hits:
+            return self.scores(baseline)
+        hits = self._plausible_hits
+        plausible = baseline.select(hits.at(hits.scores, baseline.nodes1, baseline.nodes2) > 0)
+        return self.scores(baseline) | plausible_scores(plausible, self.direct_parts)
 
     def _required_hits(self) -> Hits:
         if not self.hits:
@@ -131,16 +238,16 @@ class Scorer(Reference):
     def _as_pairs(self, alignment: Any) -> Pairs:
         """A `Matching` if the pairs are one-to-one."""
         if isinstance(alignment, Matching):
-            first, second = self.networks
+            first, second = self._two
             if (alignment.network1.nodes, alignment.network2.nodes) == (first.nodes, second.nodes):
                 return replace(alignment, network1=first, network2=second)  # which keeps its evidence
             return as_matching(alignment, first, second)
-        pairs = as_counterparts(alignment, *self.networks)
+        pairs = as_counterparts(alignment, *self._two)
         if pairs.skipped and not isinstance(alignment, Pairs):
-            as_matching(pairs.skipped[:1], *self.networks)  # says which protein is unknown
+            as_matching(pairs.skipped[:1], *self._two)  # says which protein is unknown
         if not is_one_to_one(pairs):
             return pairs
-        return Matching(*self.networks, pairs.nodes1, pairs.nodes2, pairs.confidence, skipped=pairs.skipped)
+        return Matching(*self._two, pairs.nodes1, pairs.nodes2, pairs.confidence, skipped=pairs.skipped)
 
     def _sequence_baseline(self, size: int) -> Matching:
         """As many pairs as the alignment has, or means would not compare: the best hits, then pairs at random."""
@@ -149,14 +256,14 @@ class Scorer(Reference):
             np.concatenate([own, order[~np.isin(order, own)]])[:size]
             for own, order in zip(paired, self.orders, strict=True)
         )
-        return Matching(*self.networks, nodes1, nodes2)
+        return Matching(*self._two, nodes1, nodes2)
 
-    def _random_scores(self, size: int) -> Scores:
+    def _random_scores(self, size: int, is_rated: bool) -> Scores:
         """The mean scores of random matchings with as many pairs as the alignment."""
         rng = np.random.default_rng([self.seed, 1])
         count = np.clip(DRAWN_EDGES // max(self.networks[0].n_edges, self.networks[1].n_edges, 1), 1, MAX_DRAWS)
         drawn = ([rng.permutation(order)[:size] for order in self.orders] for _ in range(count))
-        draws = [self.scores(Matching(*self.networks, nodes1, nodes2)) for nodes1, nodes2 in drawn]
+        draws = [self._baseline_scores(Matching(*self._two, nodes1, nodes2), is_rated) for nodes1, nodes2 in drawn]
         defined = {name: [value for draw in draws if (value := draw[name]) is not None] for name in draws[0]}
         return {name: fmean(values) if values else None for name, values in defined.items()}
 
@@ -171,10 +278,11 @@ class Scorer(Reference):
         return thirds
 
 
-def _filler_scores(matching: Matching) -> Scores:
-    if column(matching, "evidence") is None:
+def _scores_without_evidence(matching: Matching) -> Scores:
+    """These two count only the fillers that have no evidence at all, not those with an implausible hit."""
+    if (evidence := column(matching, "evidence")) is None:
         return {}
-    real = matching.select(~fillers(matching))
+    real = matching.select(evidence != "none")
     return {"filler_pairs": len(matching) - len(real), "conserved_without_fillers": int(conserved_edges(real).sum())}
 
 
@@ -213,3 +321,30 @@ def evaluate(
         network1, network2, truth=truth, similarity=similarity, annotations=annotations, ontology=ontology, seed=seed
     )
     return known.evaluate(alignment)
+
+
+def evaluate_groups(
+    groups: Groups,
+    *,
+    truth: Any = None,
+    annotations: Mapping[str, Any] | Sequence[Any] | None = None,
+    ontology: Ontology | None = None,
+) -> Evaluation:
+    """Score groups by their coverage and conserved interactions, and by a truth and annotations if these are given.
+
+    Args:
+        groups: what `align_many` or `read_groups` returns.
+        truth: true groups or pairs, as `read_truth` returns them or as lists of ids.
+        annotations: what `read_annotations` returns, or terms by protein: for each network, or for some by name.
+        ontology: lets a term count for its ancestors too.
+
+    Returns:
+        The scores.
+
+    >>> from ppialign import align_many
+    >>> from ppialign.simulation import simulate_many
+    >>> clade = simulate_many(3, 100)
+    >>> evaluate_groups(align_many(clade.networks, clade.similarity), truth=clade.truth)["f1"] > 0.8
+    True
+    """
+    return Scorer.of(groups.networks, truth=truth, annotations=annotations, ontology=ontology).evaluate(groups, "groups")

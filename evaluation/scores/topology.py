@@ -1,4 +1,4 @@
-"""How much of the two networks' wiring a matching conserves."""
+"""How much of the networks' wiring a matching or a set of groups conserves."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import connected_components
 
-from ppialign.model.arrays import Scores, membership
+from ppialign.model.arrays import Scores, membership, ratio
 from ppialign.model.conservation import Conservation, conservation, conserved_edges, induced_edges
+from ppialign.model.groups import Groups
 from ppialign.model.network import Network
 from ppialign.model.one_to_one import Matching
 
@@ -60,6 +61,36 @@ def direct_scores(matching: Matching, direct: Sequence[Network]) -> Scores:
     """Conservation between the networks' direct parts."""
     counts = conservation(Matching(direct[0], direct[1], matching.nodes1, matching.nodes2))
     return {f"direct_{name}": getattr(counts, name) for name in ("conserved_edges", "ec", "ics", "s3")}
+
+
+def plausible_scores(plausible: Matching, direct: Sequence[Network]) -> Scores:
+    """What is conserved by the pairs that do more than fill a place. `direct` is empty if no file can tell."""
+    scores: Scores = {"plausible_pairs": len(plausible), "conserved_interactions": int(conserved_edges(plausible).sum())}
+    if direct:
+        scores["conserved_directly"] = direct_scores(plausible, direct)["direct_conserved_edges"]
+    return scores
+
+
+def group_topology_scores(groups: Groups, tells_direct: bool) -> Scores:
+    plausible = groups.without_fillers.interactions
+    scores: Scores = {"conserved_interactions": int((plausible.present.sum(axis=1) > 1).sum())}
+    if tells_direct:
+        scores["conserved_directly"] = int((plausible.direct.sum(axis=1) > 1).sum())
+    links = groups.interactions
+    have, could = links.present.sum(axis=1), links.possible.sum(axis=1)
+    return scores | {"ciq": ratio((links.edges * (have > 1) * have / could).sum(), links.edges.sum())}
+
+
+def coverage_scores(groups: Groups) -> Scores:
+    sizes = [network.n_nodes for network in groups.networks.values()]
+    smallest = int(np.argmin(sizes))
+    scores: Scores = {"groups": len(groups), "proteins": len(groups.group)}
+    scores["coverage"] = int(groups.sizes[:, smallest].sum()) / sizes[smallest]
+    scores["protein_coverage"] = len(groups.group) / sum(sizes)
+    for count in range(2, len(sizes) + 1):
+        own = groups.sizes[groups.spread == count]
+        scores |= {f"groups_in_{count}_species": len(own), f"proteins_in_{count}_species": int(own.sum())}
+    return scores
 
 
 def misfits(matching: Matching) -> int:

@@ -11,8 +11,11 @@ from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from ppialign.errors import InputError
+from ppialign.evidence.levels import PLAUSIBLE
+from ppialign.model.arrays import membership
 from ppialign.model.counterparts import Counterparts
 from ppialign.model.hits import Hits
 from ppialign.model.network import Network
@@ -175,6 +178,18 @@ class Groups:
         for position, own in enumerate(found):
             own[self.node[self.network == position]] = self.group[self.network == position]
         return found
+
+    def members(self, species: int) -> sparse.csr_array:
+        """A Boolean matrix of the groups by the nodes of one network."""
+        own, network = self.network == species, list(self.networks.values())[species]
+        return membership(self.group[own], self.node[own], (len(self), network.n_nodes))
+
+    @cached_property
+    def without_fillers(self) -> Groups:
+        """Without the members that only fill a place."""
+        if self.confidence is None or self.confidence.min(initial=1) >= PLAUSIBLE:
+            return self
+        return self.confident(PLAUSIBLE)
 
     @cached_property
     def interactions(self) -> GroupInteractions:

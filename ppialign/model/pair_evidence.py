@@ -27,8 +27,8 @@ def column(pairs: Pairs, name: str) -> NDArray[Any] | None:
 
 def fillers(pairs: Pairs) -> NDArray[np.bool_]:
     """Which pairs only fill a place. They were put where they conserve most, so their interactions mean nothing."""
-    evidence = column(pairs, "evidence")
-    return np.zeros(len(pairs), np.bool_) if evidence is None else evidence == "none"
+    evidence, is_implausible = column(pairs, "evidence"), _confidence(pairs) < PLAUSIBLE
+    return is_implausible if evidence is None else is_implausible | (evidence == "none")
 
 
 def keys(pairs: Pairs) -> NDArray[np.intp]:
