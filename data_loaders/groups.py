@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from data_loaders.ids.numbering import Numbering
+from data_loaders.text.columns import as_number
 from data_loaders.text.files import FilePath
-from data_loaders.text.headers import is_number
 from data_loaders.text.tables import Table, open_table
 from data_loaders.truth import truth_table
 from ppialign.many.species import named_networks
@@ -45,17 +45,18 @@ def read_groups(path: FilePath, networks: Mapping[Any, Any] | Sequence[Any]) -> 
     """
     with open_table(path) as table:
         named = named_networks(networks)
-        rows = [[unguard(cell) for cell in cells] for _, cells in table.rows()]
+        by_line = {line: [unguard(cell) for cell in cells] for line, cells in table.rows()}
+        rows = list(by_line.values())
         header = table.header or [cell.lower() for row in rows[:1] for cell in row]
         if not {"group", "network", "protein"} <= set(header):
             return Members.find([truth_table(table, rows)], named, are_claims=True).as_groups()
-    return _from_members(table, header, rows[not table.header :], named)
+    return _from_members(table, header, dict(list(by_line.items())[0 if table.header else 1 :]), named)
 
 
-def _from_members(table: Table, header: list[str], rows: list[list[str]], networks: Mapping[str, Any]) -> Groups:
+def _from_members(table: Table, header: list[str], rows: dict[int, list[str]], networks: Mapping[str, Any]) -> Groups:
     def column(name: str) -> list[str]:
         position = header.index(name) if name in header else len(header)
-        return [row[position] if position < len(row) else "" for row in rows]
+        return [row[position] if position < len(row) else "" for row in rows.values()]
 
     def numbered(name: str) -> tuple[tuple[str, ...], NDArray[np.intp]]:
         numbers = Numbering()
@@ -67,7 +68,9 @@ def _from_members(table: Table, header: list[str], rows: list[list[str]], networ
     members = Members.find([listed], networks, species, are_claims=True)
     confidence = None
     if any(cells := column("confidence")):
-        if wrong := [cell for cell in cells if not is_number(cell)]:
-            raise table.error(f"expected a number as each member's confidence, found {wrong[0]!r}")
-        confidence = np.array([float(cell.replace(",", ".")) for cell in cells])[members.cell]
+        values = np.array(list(map(as_number, cells)))
+        if len(wrong := np.flatnonzero(~np.isfinite(values))):
+            found = f"expected a number as the member's confidence, found {cells[wrong[0]]!r}"
+            raise table.error(found, list(rows)[wrong[0]])
+        confidence = values[members.cell]
     return members.as_groups(confidence, labels)

@@ -1,9 +1,9 @@
 from .groups.graphml import write_group_graphml as write_group_graphml
-from .groups.modules import find_group_modules as find_group_modules
 from .groups.report import write_group_report as write_group_report
 from .lookup.answers import look_up as look_up
 from .lookup.drawing import plot_neighbourhood as plot_neighbourhood
 from .modules import conserved_modules as conserved_modules
+from .modules import find_group_modules as find_group_modules
 from .modules import find_modules as find_modules
 from .plots import write_figures as write_figures
 from .predictions import predict_interactions as predict_interactions

@@ -26,7 +26,7 @@ from evaluation.scores.metrics import METRICS, show
 from evaluation.scores.result import Evaluation, as_results, compared
 from ppialign.errors import InputError
 from ppialign.evidence.levels import SURE
-from ppialign.inference.module_names import name_modules
+from ppialign.inference.module_names import Namer
 from ppialign.inference.modules import Module, find_modules
 from ppialign.model.pair_evidence import column
 from ppialign.naming.readable import readable, shortened, xml_safe
@@ -242,7 +242,7 @@ def plot_module(result: Evaluation, module: Module, ax: Axes | None = None, *, l
         ax.text(0, -1.12, f"Only {count} of its {total} proteins are drawn", ha="center", va="top", size=8, color=MUTED)
     if legend:
         handles = [Line2D([], [], color=colour, linewidth=1.5 * width) for _, colour, width in strokes]
-        (name,) = name_modules([module], result.reference.functions)
+        name = Namer(list(module.comparison.networks.values()), result.functions).name(module.proteins)
         handles.append(Line2D([], [], color=ACCENT, marker="o", linestyle=""))
         labels = ["Conserved", *(f"Only in {own}" for own in species_names(networks)), "Pair, paler if less sure"]
         add_key(ax, handles, labels, name.name)

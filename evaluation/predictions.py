@@ -10,8 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.inference.modules import cluster_pairs
 from ppialign.inference.neighbourhoods import affinities
+from ppialign.inference.units import Units
 from ppialign.model.annotations import Ontology
 from ppialign.model.functions import join_annotations
 from ppialign.model.hits import join_hits
@@ -81,7 +81,7 @@ def predict_interactions(
         }
         tables.append(pd.DataFrame(columns | {"a": a, "b": b}).iloc[np.lexsort((rank[b], rank[a]))])
     table = _ranked(tables, "shared_neighbours", None)
-    cluster = cluster_pairs(pairs, weights)
+    cluster = Units.of_pairs(pairs).clusters(weights)
     earlier = _earlier_in_cluster(cluster[table.pop("a")], cluster[table.pop("b")])
     table["score"] = (table["score"] * (CROWDING / (CROWDING + earlier)) ** 2).round(6)
     table = _ranked([table], "shared_neighbours", top)

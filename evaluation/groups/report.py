@@ -11,10 +11,12 @@ from scipy import sparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from evaluation.groups import tables
-from evaluation.groups.modules import GroupModule, find_group_modules
-from evaluation.groups.scores import METRICS, GroupScores
+from evaluation.modules import find_group_modules
 from evaluation.plots import ring_points
+from evaluation.scores.metrics import METRICS
+from evaluation.scores.result import Evaluation
 from evaluation.views.page import write_page
+from ppialign.inference.modules import Module
 from ppialign.model.groups import Groups
 from ppialign.naming.readable import shortened
 from ppialign.runtime.output import FilePath
@@ -26,10 +28,10 @@ LISTED_ROWS = 5000  # of interactions, which may number a million; the tables ha
 
 
 def write_group_report(
-    results: GroupScores | Sequence[GroupScores],
+    results: Evaluation | Sequence[Evaluation],
     path: FilePath,
     *,
-    modules: Sequence[GroupModule] | None = None,
+    modules: Sequence[Module] | None = None,
     command: str | None = None,
 ) -> None:
     """Write the report on groups.
@@ -46,13 +48,13 @@ def write_group_report(
     >>> clade = simulate_many(3, 100)
     >>> write_group_report(evaluate_groups(align_many(clade.networks, clade.similarity)), "report.html")
     """
-    results = [results] if isinstance(results, GroupScores) else results
+    results = [results] if isinstance(results, Evaluation) else results
     groups, everyone = results[0].groups, len(results[0].groups.networks)
     modules = find_group_modules(groups, results[0].functions) if modules is None else modules
     ranked, listed, missing = list(enumerate(modules, 1)), groups.listed(), tables.missing_columns(groups)
     of_all, of_some = ([item for item in ranked if (len(item[1].species) == everyone) == own] for own in (True, False))
     of_some.sort(key=lambda item: -item[1].interactions)
-    metrics = [(name, metric) for name, metric in METRICS.items() if name in results[0].values]
+    metrics = [(name, metric) for name, metric in METRICS.items() if name in results[0].shown]
     write_page(
         "groups.html",
         path,
@@ -74,7 +76,7 @@ def write_group_report(
     )
 
 
-def _panels(groups: Groups, module: GroupModule, listed: dict[str, list[str]]) -> list[dict[str, Any]]:
+def _panels(groups: Groups, module: Module, listed: dict[str, list[str]]) -> list[dict[str, Any]]:
     """A drawing for each species, in all of which a group has the same place."""
     links = groups.interactions
     inside = np.flatnonzero(np.isin(links.ends, module.groups).all(axis=1))
@@ -103,7 +105,7 @@ def _label(members: str) -> str:
 
 
 def _tables(
-    groups: Groups, modules: Sequence[GroupModule], listed: dict[str, list[str]], missing: tables.Columns
+    groups: Groups, modules: Sequence[Module], listed: dict[str, list[str]], missing: tables.Columns
 ) -> dict[str, dict[str, Any]]:
     """Each searchable table, as columns after their titles. `ids` are searched but not shown."""
     in_module = np.full(len(groups), "", np.object_)

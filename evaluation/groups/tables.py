@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluation.groups.modules import GroupModule
+from ppialign.inference.modules import Module
 from ppialign.model.groups import Groups
 
 Columns = dict[str, list[Any]]
@@ -107,7 +107,7 @@ def missing_columns(groups: Groups) -> Columns:
     return {name: values.tolist() for name, values in columns.items()}
 
 
-def module_columns(groups: Groups, modules: Sequence[GroupModule]) -> Columns:
+def module_columns(groups: Groups, modules: Sequence[Module]) -> Columns:
     """The modules, with each species' proteins.
 
     Args:

@@ -22,13 +22,12 @@ from ppialign.evidence.hit_model import log_odds
 from ppialign.evidence.levels import LIKELY, PLAUSIBLE
 from ppialign.evidence.logistic import probability
 from ppialign.many.species import named_networks
-from ppialign.model.comparison import Comparison
-from ppialign.model.groups import Groups
 from ppialign.model.annotations import Ontology
 from ppialign.model.arrays import Scores
-from ppialign.model.conservation import conserved_edges
+from ppialign.model.comparison import Comparison
 from ppialign.model.counterparts import as_counterparts
 from ppialign.model.functions import join_annotations
+from ppialign.model.groups import Groups
 from ppialign.model.hits import Hits, join_hits
 from ppialign.model.network import Network
 from ppialign.model.one_to_one import Matching, as_matching
@@ -152,9 +151,14 @@ class Scorer(Reference):
         baselines = {"reciprocal_best": self._baseline_scores(self._reciprocal_best, is_rated)} if self.hits else {}
         if isinstance(pairs, Matching):
             scores |= self._limits | plausible_scores(pairs.select(~fillers(pairs)), self.direct_parts)
-            scores |= _scores_without_evidence(pairs)
+            if column(pairs, "evidence") is not None:
+                scores["filler_pairs"] = len(pairs) - scores["plausible_pairs"]
+                scores["conserved_without_fillers"] = scores["conserved_interactions"]
             if self.hits:
-                baselines = {"sequence": self._baseline_scores(self._sequence_baseline(len(pairs)), is_rated), **baselines}
+                baselines = {
+                    "sequence": self._baseline_scores(self._sequence_baseline(len(pairs)), is_rated),
+                    **baselines,
+                }
             baselines["random"] = self._random_scores(len(pairs), is_rated)
         else:
             scores |= {"paired_proteins1": len(set(pairs.nodes1)), "paired_proteins2": len(set(pairs.nodes2))}
@@ -278,14 +282,6 @@ class Scorer(Reference):
         return thirds
 
 
-def _scores_without_evidence(matching: Matching) -> Scores:
-    """These two count only the fillers that have no evidence at all, not those with an implausible hit."""
-    if (evidence := column(matching, "evidence")) is None:
-        return {}
-    real = matching.select(evidence != "none")
-    return {"filler_pairs": len(matching) - len(real), "conserved_without_fillers": int(conserved_edges(real).sum())}
-
-
 def evaluate(
     network1: Any,
     network2: Any,
@@ -347,4 +343,6 @@ def evaluate_groups(
     >>> evaluate_groups(align_many(clade.networks, clade.similarity), truth=clade.truth)["f1"] > 0.8
     True
     """
-    return Scorer.of(groups.networks, truth=truth, annotations=annotations, ontology=ontology).evaluate(groups, "groups")
+    return Scorer.of(groups.networks, truth=truth, annotations=annotations, ontology=ontology).evaluate(
+        groups, "groups"
+    )

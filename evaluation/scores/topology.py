@@ -65,7 +65,10 @@ def direct_scores(matching: Matching, direct: Sequence[Network]) -> Scores:
 
 def plausible_scores(plausible: Matching, direct: Sequence[Network]) -> Scores:
     """What is conserved by the pairs that do more than fill a place. `direct` is empty if no file can tell."""
-    scores: Scores = {"plausible_pairs": len(plausible), "conserved_interactions": int(conserved_edges(plausible).sum())}
+    scores: Scores = {
+        "plausible_pairs": len(plausible),
+        "conserved_interactions": int(conserved_edges(plausible).sum()),
+    }
     if direct:
         scores["conserved_directly"] = direct_scores(plausible, direct)["direct_conserved_edges"]
     return scores

@@ -52,7 +52,11 @@ def write_report(
         raise InputError("the report needs an alignment or groups")
     results = as_results(results)
     result, confidence = results[0], results[0].matching.confidence
-    networks, hits, modules = result.reference.networks, result.reference.hits, find_modules(result.matching)
+    networks, hits, modules = (
+        result.reference.networks,
+        result.reference.hits,
+        find_modules(result.matching, 0, result.functions),
+    )
     ends = result.matching.nodes1, result.matching.nodes2
     write_page(
         "report.html",

@@ -14,7 +14,6 @@ from scipy import sparse
 
 from evaluation.scores.result import Evaluation
 from ppialign.evidence.neighbours import conserved_interactions
-from ppialign.inference.module_names import name_modules
 from ppialign.inference.modules import Module
 from ppialign.model.arrays import membership, row_sizes
 from ppialign.model.functions import Functions
@@ -43,13 +42,13 @@ def page_data(result: Evaluation, modules: Sequence[Module]) -> dict[str, Any]:
         "hits": _rival_hits(reference.hits) if reference.hits else None,
         "modules": [
             {
-                "name": name.name,
-                "term": [name.term, name.term_name, name.pairs_with_term],
+                "name": module.name,
+                "term": [module.term, module.term_name, 0],
                 "dots": module.one_to_one(),
                 "interactions": module.interactions,
                 "confidence": module.confidence and round(module.confidence, 2),
             }
-            for module, name in zip(modules, name_modules(modules, functions), strict=True)
+            for module in modules
         ],
     }
     edges = [_pack(_edge_bytes(network)) for network in reference.networks]

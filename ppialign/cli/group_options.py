@@ -15,7 +15,7 @@ from ppialign.cli.many_inputs import Inputs
 from ppialign.cli.options import INPUT, OUTPUT
 
 if TYPE_CHECKING:
-    from evaluation import GroupScorer, GroupScores
+    from evaluation import Evaluation, Scorer
     from ppialign import Network
 
 
@@ -37,18 +37,18 @@ class GroupAssessment(Scoring):
     def outputs(self) -> list[str | None]:
         return [self.interactions, self.modules, self.missing, self.report, self.graphml]
 
-    def scorer(self, networks: Mapping[str, Network], inputs: Inputs) -> GroupScorer:
+    def scorer(self, networks: Mapping[str, Network], inputs: Inputs) -> Scorer:
         """Read the truth and the annotations and join them to the networks, so that a mistake shows before the work."""
-        from evaluation import GroupScorer
+        from evaluation import Scorer
 
         paths = {name: row.annotations for name, row in zip(networks, inputs.rows, strict=True) if row.annotations}
         if len(paths) < 2 and (self.ontology or self.all_evidence):
             raise click.UsageError(f"{'--ontology' if self.ontology else '--all-evidence'} needs --annotations")
         truth, terms, ontology = self.read([*networks.values()], [*paths.values()] if len(paths) > 1 else ())
         annotations = dict(zip(paths, terms, strict=True)) if terms else None
-        return GroupScorer(networks, truth=truth, annotations=annotations, ontology=ontology)
+        return Scorer.of(networks, truth=truth, annotations=annotations, ontology=ontology)
 
-    def write(self, results: Sequence[GroupScores], seed: int) -> None:
+    def write(self, results: Sequence[Evaluation], seed: int) -> None:
         """The report compares all results. It shows the first in detail, as the other files do."""
         import evaluation
         from evaluation.groups import tables

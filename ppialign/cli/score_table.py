@@ -14,11 +14,11 @@ from ppialign.runtime.output import is_standard_output
 from ppialign.tables import write_table
 
 if TYPE_CHECKING:
-    from evaluation import Evaluation, GroupScores
+    from evaluation import Evaluation
 
 
 def write_scores(
-    results: Sequence[Evaluation | GroupScores],
+    results: Sequence[Evaluation],
     output: str | None,
     json_path: str | None,
     outputs: Sequence[str | None],
@@ -43,7 +43,7 @@ def write_scores(
         _write_table(results, output or "-")
 
 
-def _write_table(results: Sequence[Evaluation | GroupScores], path: str) -> None:
+def _write_table(results: Sequence[Evaluation], path: str) -> None:
     rows = [result.as_row() for result in results]
     names = list(dict.fromkeys(name for row in rows for name in row))
     cells = ([round(value, 6) if isinstance(value, float) else value for value in map(row.get, names)] for row in rows)

@@ -13,10 +13,36 @@ from ppialign.model.arrays import membership
 from ppialign.runtime.compilation import lean_kernel
 from ppialign.runtime.types import Doubles
 
+RESOLUTION = 0.3  # the least mean affinity in a module; chosen on the curated complexes of two yeasts and human
+ASSEMBLY = 25  # proteins; few single complexes have more
+SPLIT_RESOLUTION = 0.98  # under 1, so that an even clique stays whole
 MAX_SWEEPS = 10  # later moves cost as much as the first and change little
 LEAST_GAIN = 1e-9  # rounding must not move a node back and forth
 
 Nodes = NDArray[np.intp]
+
+
+def cluster_graph(graph: sparse.csr_array, sizes: Doubles, seed: int) -> Nodes:
+    """Each node's cluster. An edge weighs its affinity times the sizes of its nodes."""
+    graph.sort_indices()
+    rng = np.random.default_rng(seed)
+    return _split_assemblies(graph, sizes, louvain(graph, sizes, RESOLUTION, rng), rng)
+
+
+def _split_assemblies(graph: sparse.csr_array, sizes: Doubles, cluster: Nodes, rng: np.random.Generator) -> Nodes:
+    """Cluster each large cluster again, at a resolution near its own mean affinity.
+
+    Complexes that work together, as the ribosome and RNA polymerase do, pass any resolution that suits the rest.
+    """
+    totals = np.bincount(cluster, sizes)
+    large = np.flatnonzero((totals > ASSEMBLY)[cluster])
+    edges = graph[large].tocoo()
+    inside = cluster[large][edges.row] == cluster[edges.col]
+    row, column, weight = large[edges.row[inside]], edges.col[inside], edges.data[inside]
+    possible = (totals**2 - np.bincount(cluster, sizes**2))[cluster[row]]
+    relative = weight * possible / np.bincount(cluster[row], weight)[cluster[row]]
+    parts = louvain(sparse.csr_array((relative, (row, column)), shape=graph.shape), sizes, SPLIT_RESOLUTION, rng)
+    return np.unique(np.where((totals > ASSEMBLY)[cluster], len(cluster) + parts, cluster), return_inverse=True)[1]
 
 
 def louvain(graph: sparse.csr_array, sizes: Doubles, resolution: float, rng: np.random.Generator) -> Nodes:

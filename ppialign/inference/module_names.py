@@ -11,11 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ppialign.inference.modules import Module
-from ppialign.model.arrays import in_common
+from ppialign.inference.clustering import Nodes
 from ppialign.model.functions import SPECIFIC_TERM, Functions
 from ppialign.model.network import Network
-from ppialign.model.pairs import Pairs
 
 TELLING_SHARE = 1 / 3  # of a module; what fewer have in common names only a part of it
 NEARLY_ALL = 0.75  # "ribosomal protein" replaces "ribosomal", but "50S ribosomal protein" does not
@@ -38,36 +36,57 @@ class ModuleName(NamedTuple):
     name: str  # "" if nothing is shared
     term: str = ""
     term_name: str = ""
-    pairs_with_term: int = 0
 
 
-def name_modules(modules: Sequence[Module], functions: Functions | None) -> list[ModuleName]:
-    """A named term that much of the module shares comes first, then a phrase of the descriptions, then a term's id."""
-    if not modules:
-        return []
-    phrases, names = Phrases([modules[0].core.network1, modules[0].core.network2]), []
-    terms = _shared_terms(modules, functions) if functions else [("", "", 0)] * len(modules)
-    for module, (term, term_name, count) in zip(modules, terms, strict=True):
-        telling = count >= TELLING_SHARE * len(module.core)
-        name = term_name * telling or phrases.shared(module.proteins) or term * telling
-        names.append(ModuleName(name, term, term_name, count))
-    return names
+class Namer:
+    """Names sets of proteins in one or more species.
+
+    Args:
+        networks: with the proteins' descriptions.
+        functions: their annotations, if there are any.
+
+    >>> from dataclasses import replace
+    >>> network = replace(Network.from_edges([("a", "b")]), descriptions=("ATP synthase alpha", "ATP synthase beta"))
+    >>> Namer([network]).name([np.arange(2)]).name
+    'ATP synthase'
+    """
+
+    def __init__(self, networks: Sequence[Network], functions: Functions | None = None) -> None:
+        self._phrases, self._functions = Phrases(networks), functions
+
+    def name(self, proteins: Sequence[Nodes]) -> ModuleName:
+        """Name the nodes of each network, of which some may have none.
+
+        A named term that many of them share comes first, then a phrase of the descriptions, then that term's id.
+        """
+        term, term_name, share = _shared_term(proteins, self._functions) if self._functions else ("", "", 0.0)
+        if share < TELLING_SHARE:
+            return ModuleName(self._phrases.shared(proteins), term, term_name)
+        return ModuleName(term_name or self._phrases.shared(proteins) or term, term, term_name)
 
 
-def _shared_terms(modules: Sequence[Module], functions: Functions) -> list[tuple[str, str, int]]:
-    """Of the terms that two or more pairs have in both species, the one on most of them and fewest other proteins."""
-    cores, sizes = [module.core for module in modules], np.array([len(module.core) for module in modules])
-    nodes = np.hstack([(core.nodes1, core.nodes2) for core in cores])
-    shared = in_common(functions.implied, Pairs(cores[0].network1, cores[0].network2, *nodes)).tocoo()
-    found = np.repeat(np.arange(len(cores)), sizes)[shared.row] * len(functions.terms) + shared.col
-    found, counts = np.unique(found, return_counts=True)
-    owners, terms = np.divmod(found, len(functions.terms))
-    uses, best = functions.uses[terms], [("", "", 0)] * len(modules)
-    fitting = np.flatnonzero((counts >= 2) & (uses <= SPECIFIC_TERM + 2 * sizes[owners]))
-    for k in fitting[np.argsort((counts**2 / uses)[fitting], kind="stable")].tolist():
-        term = functions.terms[terms[k]]
-        best[owners[k]] = term, functions.names.get(term, ""), int(counts[k])
-    return best
+def _shared_term(proteins: Sequence[Nodes], functions: Functions) -> tuple[str, str, float]:
+    """The specific term that is on most of these proteins and on fewest others, with its name and its share of them.
+
+    It counts in the species where it is second most common, unless only one has annotations.
+    """
+    species = [own for own in functions.annotated if len(proteins[own])]
+    if not species:
+        return "", "", 0.0
+    counts = np.zeros((len(species), len(functions.terms)), np.intp)
+    for row, own in zip(counts, species, strict=True):
+        terms, nodes = functions.implied[own], np.asarray(proteins[own])
+        row += np.bincount(terms[nodes[nodes < terms.shape[0]]].indices, minlength=len(row))
+    sizes, rank = np.array([len(proteins[own]) for own in species]), -min(len(species), 2)
+    found = np.flatnonzero(counts.max(axis=0) > 1)
+    support, uses = np.sort(counts[:, found], axis=0)[rank], functions.uses[found]
+    is_specific = uses <= SPECIFIC_TERM * len(functions.annotated) / 2 + sizes.sum()
+    fit = np.where((support > 1) & is_specific, support**2 / uses, 0)
+    if not fit.any():
+        return "", "", 0.0
+    best = found[fit.argmax()]
+    term = functions.terms[best]
+    return term, functions.names.get(term, ""), float(np.sort(counts[:, best] / sizes)[rank])
 
 
 class Phrases:

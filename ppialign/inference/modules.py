@@ -1,44 +1,51 @@
-"""Conserved modules: complexes that both species have.
+"""Conserved modules: complexes that two or more species have.
 
-Pairs of counterparts are clustered by how tightly their proteins hold together in the two networks. A cluster with a
-conserved interaction is the core of a module, to which each species adds the further subunits that it has.
+Pairs or groups of counterparts are clustered by how tightly their proteins hold together in the networks. A cluster
+with a conserved interaction is the core of a module, to which each species adds the further subunits that it has.
+Interactions that were copied from another species lend no support.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
+from ppialign.comparing import as_comparison
 from ppialign.evidence.levels import LIKELY
-from ppialign.inference.clustering import Nodes, louvain
+from ppialign.inference.clustering import RESOLUTION, Nodes
+from ppialign.inference.module_names import Namer
 from ppialign.inference.neighbourhoods import affinities
+from ppialign.inference.units import Units
 from ppialign.model.arrays import membership, row_sizes
+from ppialign.model.comparison import Comparison
 from ppialign.model.counterparts import Counterparts
+from ppialign.model.functions import Functions
+from ppialign.model.groups import Groups
 from ppialign.model.network import Network
-from ppialign.model.pair_evidence import shares, supported, with_alternatives
 from ppialign.model.pairs import Pairs
-from ppialign.runtime.types import Doubles
 
-RESOLUTION = 0.3  # the least mean affinity in a module; chosen on the curated complexes of two yeasts and human
-MOST_UNLIKELY = 10_000  # pairs; more would multiply the work, and the lightest hardly move a cluster
-ASSEMBLY = 25  # proteins; few single complexes have more
-SPLIT_RESOLUTION = 0.98  # under 1, so that an even clique stays whole
 MOST_GROWTH = 3  # times its size; a core to which more proteins hold is only a corner of something larger
 MIN_PROTEINS = 3  # in each species; two are one interaction, not a module
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Module:
-    """A complex that both species have.
+    """A complex that two or more species have.
 
     Args:
-        core: its pairs of counterparts, in order of name. Paralogs make them many-to-many.
-        proteins: for each network, the nodes of the core and then those of its further subunits.
-        interactions: the conserved ones in the core, counted in the species that has fewer.
-        confidence: the mean over the core's proteins of their best pair's, or None if the pairs have none.
+        comparison: whose networks the nodes are of.
+        units: the pairs or groups of its core. Paralogs make the pairs many-to-many.
+        proteins: for each species, the nodes of the core and then those of its further subunits.
+        species: the names of those that have the module. The others may still have some of its proteins.
+        interactions: the conserved ones in the core. One that paralogs repeat counts once.
+        name: the term or the words that its proteins have in common, or "".
+        term, term_name: the term that fits it best, or "".
 
     >>> import networkx as nx
     >>> from ppialign import align
@@ -46,127 +53,166 @@ class Module:
     [('a', 'x'), ('b', 'y'), ('c', 'z')]
     """
 
-    core: Counterparts
-    proteins: tuple[Nodes, Nodes]
+    comparison: Comparison
+    units: Units
+    proteins: tuple[Nodes, ...]
+    species: tuple[str, ...]
     interactions: int
-    confidence: float | None
+    name: str = ""
+    term: str = ""
+    term_name: str = ""
 
     def __repr__(self) -> str:
-        return f"Module({len(self.proteins[0])} and {len(self.proteins[1])} proteins, {len(self.core)} pairs)"
+        sizes = " and ".join(str(len(nodes)) for nodes in self.proteins)
+        return f"Module({sizes} proteins, {len(self.units)} {'groups' if len(self.groups) else 'pairs'})"
+
+    @property
+    def groups(self) -> Nodes:
+        """The positions of the groups of its core, if the comparison has groups."""
+        return np.empty(0, np.intp) if self.comparison.groups is None else np.sort(self.units.origin)
+
+    @cached_property
+    def core(self) -> Counterparts:
+        """The pairs of its core between the first two species that have it, in order of name."""
+        s, t = map(self.comparison.species.index, self.species[:2])
+        first, second, members = self.comparison[s], self.comparison[t], self.units.members
+        found = (members[s].T @ members[t].multiply(self.units.confidence[:, None])).tocoo()
+        pairs = Counterparts(first, second, found.row.astype(np.intp), found.col.astype(np.intp), found.data)
+        return pairs.select(np.lexsort((second.name_ranks[found.col], first.name_ranks[found.row])))
+
+    @cached_property
+    def confidence(self) -> float | None:
+        """The mean over the core's proteins of their best unit's, or None if the result states no confidence."""
+        result = self.comparison.alignment if self.comparison.groups is None else self.comparison.groups
+        if result is not None and result.confidence is None:
+            return None
+        best: dict[tuple[int, int], float] = {}
+        for species, members in enumerate(self.units.members):
+            for node, value in zip(members.indices, self.units.confidence.repeat(row_sizes(members)), strict=True):
+                best[species, node] = max(best.get((species, node), 0), float(value))
+        return sum(best.values()) / len(best)
 
     def one_to_one(self) -> list[tuple[int, int, float]]:
-        """Each protein once, to draw: the likeliest pairs of nodes with their confidence, then the rest with -1."""
-        (free1, free2), pairs = (dict.fromkeys(nodes.tolist()) for nodes in self.proteins), []
-        core = zip(self.core.nodes1.tolist(), self.core.nodes2.tolist(), np.asarray(self.core.confidence), strict=True)
-        for first, second, confidence in sorted(core, key=lambda pair: -pair[2]):
+        """Each protein of two species once, to draw: the likeliest pairs with their confidence, the rest with -1."""
+        (free1, free2), pairs = (dict.fromkeys(nodes.tolist()) for nodes in self.proteins[:2]), []
+        every = self.comparison.between(0, 1)
+        own = every.select(np.isin(every.nodes1, self.proteins[0]) & np.isin(every.nodes2, self.proteins[1]))
+        for first, second, confidence in zip(own.nodes1, own.nodes2, np.asarray(own.confidence), strict=True):
             if first in free1 and second in free2:
                 del free1[first], free2[second]
-                pairs.append((first, second, round(float(confidence), 2)))
+                pairs.append((int(first), int(second), round(float(confidence), 2)))
         return pairs + [(node, -1, 0) for node in free1] + [(-1, node, 0) for node in free2]
 
 
-def find_modules(alignment: Pairs, seed: int = 0) -> list[Module]:
-    """Find the complexes that both species have. Pairs that only fill a place take no part.
+def find_modules(
+    alignment: Comparison | Pairs | Groups, seed: int = 0, functions: Functions | None = None
+) -> list[Module]:
+    """Find and name the complexes that two or more species have. Pairs that only fill a place take no part.
 
     Args:
-        alignment: an `Alignment`, whose counterparts are used, or any `Matching` or `Counterparts`.
+        alignment: whatever `as_comparison` takes. Its groups are used if it has any, and else its counterparts.
         seed: of the clustering.
+        functions: an evaluation's `functions`, to name the modules by terms.
 
     Returns:
-        The modules, those with most conserved interactions first.
+        The modules: those of most species first, and then those with most conserved interactions.
 
     >>> import networkx as nx
     >>> from ppialign import align
     >>> find_modules(align(nx.complete_graph("abc"), nx.complete_graph("wxyz"), anchors=zip("abc", "xyz")))
     [Module(3 and 4 proteins, 3 pairs)]
     """
-    pairs = supported(with_alternatives(alignment))
-    unlikely = np.flatnonzero(np.asarray(pairs.confidence) < LIKELY)
-    lightest = unlikely[np.argsort(-shares(pairs)[unlikely], kind="stable")[MOST_UNLIKELY:]]
-    pairs = pairs.select(np.delete(np.arange(len(pairs)), lightest))
-    if not len(pairs):
+    comparison = as_comparison(alignment)
+    if not len(units := Units.of(comparison)):
         return []
-    weights = [affinities(pairs.network1), affinities(pairs.network2)]
-    cluster = cluster_pairs(pairs, weights, seed)
-    # A pair may be drawn in by one species alone. If it is also unlikely, it is a paralog that works elsewhere.
-    links = [_links_inside(network, nodes, cluster) for network, nodes in _sides(pairs)]
-    conserved = _conserved(pairs, cluster, links)
-    kept = (row_sizes(links[0]) * row_sizes(links[1]) > 0) | (np.asarray(pairs.confidence) >= LIKELY)
-    pairs, cluster = pairs.select(kept), cluster[kept]
-    if not conserved.any():
-        return []
-    further = _further_subunits(pairs.nodes1, cluster, weights[0]), _further_subunits(pairs.nodes2, cluster, weights[1])
-    rated = alignment.confidence is not None
-    members, modules = np.split(np.argsort(cluster, kind="stable"), np.cumsum(np.bincount(cluster))), []
-    for k in np.flatnonzero(conserved).tolist():
-        core = pairs.select(members[k])
-        first, second = (_listed(*side, own, k) for side, own in zip(_sides(core), further, strict=True))
-        if min(len(first), len(second)) >= MIN_PROTEINS:
-            modules.append(Module(core, (first, second), int(conserved[k]), _confidence(core) if rated else None))
-    return sorted(modules, key=lambda module: (-module.interactions, -len(module.core)))
+    networks = [network.direct_part for network in comparison.networks.values()]
+    weights = list(map(affinities, networks))
+    cluster = units.clusters(weights, seed)
+    count = cluster.max() + 1
+    links = [_links_inside(network, own, cluster) for network, own in zip(networks, units.members, strict=True)]
+    conserved, takes_part = _conserved(units, cluster, links)
+    is_linked = np.array([row_sizes(own) > 0 for own in links])
+    is_present = _is_present(np.array([np.bincount(cluster, own, count) for own in is_linked]).T, takes_part)
+    # A unit may be drawn in by one species alone. If it is also unlikely, it is a paralog that works elsewhere.
+    kept = np.flatnonzero((is_linked.sum(axis=0) > 1) | (units.confidence >= LIKELY))
+    in_cluster = membership(cluster[kept], kept, (count, len(units)))
+    further = [_further_subunits(in_cluster @ own, weights[species]) for species, own in enumerate(units.members)]
+    for species, members in enumerate(units.members):
+        interacting = sparse.csr_array(in_cluster.multiply(is_linked[species])) @ members + further[species]
+        is_present[:, species] &= row_sizes(interacting > 0) >= MIN_PROTEINS
+
+    modules = []
+    for k in np.flatnonzero(is_present.sum(axis=1) > 1).tolist():
+        core, proteins = units.select(np.sort(_row(in_cluster, k))), []
+        for species, network in enumerate(networks):
+            added = _row(further[species], k) if is_present[k, species] else np.empty(0, np.intp)
+            proteins.append(_listed(network, core.members[species].indices, added))
+        names = tuple(compress(comparison.species, is_present[k]))
+        modules.append(Module(comparison, core, tuple(proteins), names, int(conserved[k])))
+    modules.sort(key=lambda module: (-len(module.species), -module.interactions, -len(module.units)))
+    return _named(modules, networks, functions)
 
 
-def cluster_pairs(pairs: Pairs, weights: Sequence[sparse.csr_array], seed: int = 0) -> Nodes:
-    """Each pair's cluster. Two pairs attract each other by the mean of their proteins' `affinities`."""
-    uses = [membership(np.arange(len(pairs)), nodes, (len(pairs), net.n_nodes)) for net, nodes in _sides(pairs)]
-    sizes = shares(pairs)
-    proteins = sparse.csr_array(sparse.diags_array(sizes) @ sparse.hstack(uses))
-    # Two pairs with a protein in common are paralogs, which should cost each other nothing.
-    attraction = sparse.block_diag(weights) / 2 + RESOLUTION * sparse.eye_array(proteins.shape[1])
-    graph = sparse.csr_array(proteins @ attraction @ proteins.T)  # paralogs multiply its entries, so it is not copied
-    graph.setdiag(0)
-    graph.eliminate_zeros()
-    return cluster_graph(graph, sizes, seed)
+def _named(modules: list[Module], networks: Sequence[Network], functions: Functions | None) -> list[Module]:
+    namer, named = Namer(networks, functions), []
+    for module in modules:
+        # One member stands for a unit in each species, or else a run of paralogs would name the module.
+        members = [
+            np.unique(_first_members(own, network)) for own, network in zip(module.units.members, networks, strict=True)
+        ]
+        named.append(replace(module, **namer.name([own[own >= 0] for own in members])._asdict()))
+    return named
 
 
-def cluster_graph(graph: sparse.csr_array, sizes: Doubles, seed: int) -> Nodes:
-    """Each node's cluster. An edge weighs its affinity times the sizes of its nodes."""
-    graph.sort_indices()
-    rng = np.random.default_rng(seed)
-    return _split_assemblies(graph, sizes, louvain(graph, sizes, RESOLUTION, rng), rng)
+def _first_members(members: sparse.csr_array, network: Network) -> Nodes:
+    """Each unit's first protein by name, or -1."""
+    first = np.full(members.shape[0], network.n_nodes)
+    np.minimum.at(first, np.repeat(np.arange(len(first)), row_sizes(members)), network.name_ranks[members.indices])
+    return np.append(network.name_order, -1)[first]
 
 
-def _split_assemblies(graph: sparse.csr_array, sizes: Doubles, cluster: Nodes, rng: np.random.Generator) -> Nodes:
-    """Cluster each large cluster again, at a resolution near its own mean affinity.
-
-    Complexes that work together, as the ribosome and RNA polymerase do, pass any resolution that suits the rest.
-    """
-    totals = np.bincount(cluster, sizes)
-    large = np.flatnonzero((totals > ASSEMBLY)[cluster])
-    edges = graph[large].tocoo()
-    inside = cluster[large][edges.row] == cluster[edges.col]
-    row, column, weight = large[edges.row[inside]], edges.col[inside], edges.data[inside]
-    possible = (totals**2 - np.bincount(cluster, sizes**2))[cluster[row]]
-    relative = weight * possible / np.bincount(cluster[row], weight)[cluster[row]]
-    parts = louvain(sparse.csr_array((relative, (row, column)), shape=graph.shape), sizes, SPLIT_RESOLUTION, rng)
-    return np.unique(np.where((totals > ASSEMBLY)[cluster], len(cluster) + parts, cluster), return_inverse=True)[1]
-
-
-def _sides(pairs: Pairs) -> list[tuple[Network, Nodes]]:
-    return [(pairs.network1, pairs.nodes1), (pairs.network2, pairs.nodes2)]
-
-
-def _links_inside(network: Network, nodes: Nodes, cluster: Nodes) -> sparse.csr_array:
-    """Which two pairs of one cluster interact in this network."""
-    members, member = np.unique(cluster * network.n_nodes + nodes, return_inverse=True)  # paralogs repeat a protein
-    home, proteins = np.divmod(members, network.n_nodes)
+def _links_inside(network: Network, members: sparse.csr_array, cluster: Nodes) -> sparse.csr_array:
+    """Which two units of one cluster interact in this network."""
+    units, nodes = members.nonzero()
+    keys, key = np.unique(cluster[units] * network.n_nodes + nodes, return_inverse=True)  # paralogs repeat a protein
+    home, proteins = np.divmod(keys, network.n_nodes)
     p, q = network.adjacency[proteins][:, proteins].nonzero()
-    return membership(p[home[p] == home[q]], q[home[p] == home[q]], (len(members), len(members)))[member][:, member]
+    inside = membership(p[home[p] == home[q]], q[home[p] == home[q]], (len(keys), len(keys)))
+    holds = membership(units, key, (len(cluster), len(keys)))
+    p, q = (holds @ inside @ holds.T).nonzero()
+    return membership(p[p != q], q[p != q], (len(cluster), len(cluster)))
 
 
-def _conserved(pairs: Pairs, cluster: Nodes, links: Sequence[sparse.csr_array]) -> Nodes:
-    """The conserved interactions in each cluster. Paralogs repeat them, so the species with fewer counts."""
-    p, q = links[0].multiply(links[1]).nonzero()
-    counts = []
-    for network, nodes in _sides(pairs):
-        distinct = np.unique((cluster[p] * network.n_nodes + nodes[p]) * network.n_nodes + nodes[q])
-        counts.append(np.bincount(distinct // network.n_nodes**2, minlength=cluster.max() + 1) // 2)
-    return np.minimum(*counts)
+def _conserved(units: Units, cluster: Nodes, links: Sequence[sparse.csr_array]) -> tuple[Nodes, NDArray[np.bool_]]:
+    """The conserved interactions in each cluster, and for each cluster and species whether it has one of them.
+
+    Pairs of paralogs repeat an interaction, so the species in which they repeat most decides how many there are.
+    """
+    count = cluster.max() + 1
+    shared = sparse.csr_array(sparse.triu(sum(own.astype(np.int8) for own in links) > 1))
+    repeats, takes_part = [], []
+    for members, own in zip(units.members, links, strict=True):
+        p, q = shared.multiply(own).nonzero()
+        size, (first, second) = members.shape[1], np.sort(members.indices[members.indptr[np.array([p, q])]], axis=0)
+        distinct = np.unique((cluster[p] * size + first) * size + second) // size**2
+        repeats.append(np.bincount(cluster[p], minlength=count) - np.bincount(distinct, minlength=count))
+        takes_part.append(np.bincount(distinct, minlength=count) > 0)
+    total = np.bincount(cluster[shared.nonzero()[0]], minlength=count)
+    return total - np.max(repeats, axis=0), np.column_stack(takes_part)
 
 
-def _further_subunits(nodes: Nodes, cluster: Nodes, weights: sparse.csr_array) -> sparse.csr_array:
+def _is_present(linked: NDArray[np.float64], takes_part: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Which species have each cluster, from how many of its units interact within it there.
+
+    The two species with most have it. Another needs at least half as many as these, and enough for a module.
+    """
+    second = np.sort(linked * takes_part, axis=1)[:, [-2]]
+    return takes_part & (linked >= np.minimum(second, np.maximum(second / 2, MIN_PROTEINS)))
+
+
+def _further_subunits(members: sparse.csr_array, weights: sparse.csr_array) -> sparse.csr_array:
     """For each cluster, the proteins that hold to its members at least as tightly as these hold to each other."""
-    members = membership(cluster, nodes, (cluster.max() + 1, weights.shape[0])).astype(np.float64)
+    members = members.astype(np.float64)
     sizes, pull = members.sum(axis=1), sparse.coo_array(members @ weights)
     tightness = pull.multiply(members).sum(axis=1) / np.maximum(sizes * (sizes - 1), 1)
     held = pull.data >= (sizes * np.maximum(tightness, RESOLUTION))[pull.row] - 1e-9
@@ -174,14 +220,10 @@ def _further_subunits(nodes: Nodes, cluster: Nodes, weights: sparse.csr_array) -
     return membership(pull.row[held], pull.col[held], members.shape)
 
 
-def _listed(network: Network, core: Nodes, further: sparse.csr_array, row: int) -> Nodes:
-    others = sorted(further.indices[further.indptr[row] : further.indptr[row + 1]], key=network.names.__getitem__)
-    return np.array(list(dict.fromkeys([*core, *others])), np.intp)
+def _row(matrix: sparse.csr_array, row: int) -> Nodes:
+    return matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]
 
 
-def _confidence(core: Counterparts) -> float:
-    best: dict[tuple[int, int], float] = {}
-    for side, (_, nodes) in enumerate(_sides(core)):
-        for node, value in zip(nodes.tolist(), np.asarray(core.confidence).tolist(), strict=True):
-            best[side, node] = max(best.get((side, node), 0), value)
-    return sum(best.values()) / len(best)
+def _listed(network: Network, core: Nodes, further: Nodes) -> Nodes:
+    in_order = [node for nodes in (core, further) for node in sorted(nodes.tolist(), key=network.names.__getitem__)]
+    return np.array(list(dict.fromkeys(in_order)), np.intp)

@@ -56,6 +56,7 @@ class Members:
         An id whose species stays unclear is refused, but in a truth for two networks, where it counts for both.
         `are_claims` says that the groups are an aligner's and no truth.
         """
+        is_strict = are_claims or len(networks) > 2
         numbers: dict[Hashable, int] = {}
         parts, unknown, listed = [], [], set()
         for position, table in enumerate(tables):
@@ -67,10 +68,12 @@ class Members:
                     keys[table.rows[k]] = table.ids[k]  # a whole cell comes before its parts, and wins
                 if len(tables) == len(networks):  # a file for each network
                     found = _preferring(found, np.full(len(known), position))
+                elif not is_strict:  # or each shared id would be its own counterpart
+                    found = np.where((found == UNKNOWN).any(axis=0), found, UNKNOWN)
             elif known.any():
                 unknown += [name for name in compress(table.ids, ~known) if _ONE_ID.fullmatch(str(name))]
                 found = _by_columns(table, found, networks, titles)
-            if are_claims or len(networks) > 2:
+            if is_strict:
                 _check_clear(table, found, list(networks))
             group = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)[table.rows]
             listed.update(group.tolist())

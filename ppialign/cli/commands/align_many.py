@@ -34,7 +34,7 @@ from ppialign.cli.reader_options import Reader, reader_options
 from ppialign.many.limits import LEVELS, check_count
 
 if TYPE_CHECKING:
-    from evaluation import GroupScores
+    from evaluation import Evaluation
     from ppialign import Groups, Settings
 
 
@@ -102,7 +102,7 @@ def command(
     settings: Settings,
     messages: Messages,
     **search: Any,
-) -> GroupScores | None:
+) -> Evaluation | None:
     """Sort the proteins of 3 to 20 species into groups of counterparts, and give each member a confidence.
 
     \b
@@ -146,7 +146,7 @@ def command(
     _describe(groups, hits, messages)
     clock.lap("alignment")
 
-    scores = scorer.score(groups, output if output != "-" else "groups") if scorer else None
+    scores = scorer.evaluate(groups, output if output != "-" else "groups") if scorer else None
     if scores is not None and assessment.requested:
         messages.say(*scores.summary().split("\n"))
         assessment.write([scores], settings.seed)

@@ -63,7 +63,7 @@ def command(
     check_distinct(named)
     scorer, results = assessment.scorer(named, inputs), []
     for path in groups:
-        results.append(scorer.score(own := read_groups(path, named), path))
+        results.append(scorer.evaluate(own := read_groups(path, named), path))
         if own.skipped:
             messages.warn(f"{path}: left out {len(own.skipped):,} ids that are in no network: {examples(own.skipped)}")
     assessment.write(results, seed)

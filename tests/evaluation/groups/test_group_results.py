@@ -26,10 +26,11 @@ def read(tmp_path):
 def test_scores_worked_out_by_hand(read):
     truth = [["a1", "b1", "c1"], ["a2", "b2", "c2"], ["a3", "b3", "c3"], ["b5", "c5"], ["a4"]]
     terms = {"a": {"a1": [5], "a2": [6]}, "b": {"b1": [5, 7], "b2": [7], "b3": [8]}}
-    assert evaluate_groups(read(), truth=truth, annotations=terms).as_dict() == pytest.approx(
-        {"precision": 9 / 11, "recall": 9 / 10, "f1": 18 / 21, "spe": 2 / 3, "cn": 6}
+    assert evaluate_groups(read(), truth=truth, annotations=terms).scores == pytest.approx(
+        {"correct_pairs": 9, "known_pairs": 10, "precision": 9 / 12, "recall": 9 / 10, "f1": 18 / 22}
+        | {"judged_precision": 9 / 11, "judged_f1": 18 / 21, "coverage": 1, "spe": 2 / 3, "cn": 6}
         | {"mne": -(0.75 * math.log2(0.75) + 0.25 * math.log2(0.25)) / 3}
-        | {"groups": 4, "proteins": 12, "coverage": 12 / 13, "groups_in_2_species": 1, "proteins_in_2_species": 2}
+        | {"groups": 4, "proteins": 12, "protein_coverage": 12 / 13, "groups_in_2_species": 1, "proteins_in_2_species": 2}
         | {"groups_in_3_species": 3, "proteins_in_3_species": 10, "conserved_interactions": 3}
         | {"ciq": (3 + 4 * 2 / 3) / 8, "annotated_groups": 2, "go_consistency": 0.5}
     )
@@ -37,7 +38,7 @@ def test_scores_worked_out_by_hand(read):
 
 def test_true_pairs_judge_only_their_species(read):
     scores = evaluate_groups(read(), truth=[("a1", "b1"), ("a2", "b3")])
-    assert (scores["precision"], scores["recall"], "cn" in scores.values) == (0.25, 0.5, False)
+    assert (scores["precision"], scores["recall"], "cn" in scores) == (0.25, 0.5, False)
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,7 @@ def test_conservation_on_direct_evidence(networks):
     result = evaluate(first, networks[1], PAIRS)
     assert (result.conserved_edges, result.direct_conserved_edges) == (3, 2)
     assert (result.direct_ec, result.direct_s3) == (2 / 3, 2 / 6)
-    assert "2 interactions are conserved on direct evidence" in result.summary()
+    assert result.conserved_directly == 2
 
 
 def test_pairs_that_only_fill_a_place_are_counted(networks):
