@@ -138,8 +138,9 @@ def find_modules(
     in_cluster = membership(cluster[kept], kept, (count, len(units)))
     further = [_further_subunits(in_cluster @ own, weights[species]) for species, own in enumerate(units.members)]
     for species, members in enumerate(units.members):
-        interacting = sparse.csr_array(in_cluster.multiply(is_linked[species])) @ members + further[species]
-        is_present[:, species] &= row_sizes(interacting > 0) >= MIN_PROTEINS
+        # Among many species some two share an interaction by chance, so there only interacting proteins count.
+        counted = in_cluster.multiply(is_linked[species]) if len(comparison) > 2 else in_cluster
+        is_present[:, species] &= row_sizes(sparse.csr_array(counted @ members + further[species])) >= MIN_PROTEINS
 
     modules = []
     for k in np.flatnonzero(is_present.sum(axis=1) > 1).tolist():

@@ -93,7 +93,7 @@ class Units:
 
 def _strongest(members: sparse.csr_array, affinities: sparse.csr_array) -> sparse.csr_array:
     """For each two units, the highest affinity between their members in one species."""
-    if row_sizes(members).max() <= 1:
+    if row_sizes(members).max(initial=0) <= 1:
         return members @ affinities @ members.T
     (units, nodes), count = members.nonzero(), members.shape[0]
     found = affinities[nodes][:, nodes].tocoo()

@@ -30,7 +30,13 @@ def test_scores_worked_out_by_hand(read):
         {"correct_pairs": 9, "known_pairs": 10, "precision": 9 / 12, "recall": 9 / 10, "f1": 18 / 22}
         | {"judged_precision": 9 / 11, "judged_f1": 18 / 21, "coverage": 1, "spe": 2 / 3, "cn": 6}
         | {"mne": -(0.75 * math.log2(0.75) + 0.25 * math.log2(0.25)) / 3}
-        | {"groups": 4, "proteins": 12, "protein_coverage": 12 / 13, "groups_in_2_species": 1, "proteins_in_2_species": 2}
+        | {
+            "groups": 4,
+            "proteins": 12,
+            "protein_coverage": 12 / 13,
+            "groups_in_2_species": 1,
+            "proteins_in_2_species": 2,
+        }
         | {"groups_in_3_species": 3, "proteins_in_3_species": 10, "conserved_interactions": 3}
         | {"ciq": (3 + 4 * 2 / 3) / 8, "annotated_groups": 2, "go_consistency": 0.5}
     )

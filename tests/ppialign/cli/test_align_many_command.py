@@ -91,5 +91,5 @@ def test_one_line_names_the_cause(cli, clade, arguments, message):
 
 
 def test_demo(cli):
-    assert "F1 0.9" in cli("demo", "--species", "4", "--proteins", "200").stdout
+    assert "F1 0.9" in " ".join(cli("demo", "--species", "4", "--proteins", "200").stdout.split())
     assert {"groups.tsv", "report.html", "missing.tsv"} <= {path.name for path in Path("ppialign-demo").iterdir()}
