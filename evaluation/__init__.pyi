@@ -1,4 +1,3 @@
-from .groups.graphml import write_group_graphml as write_group_graphml
 from .groups.report import write_group_report as write_group_report
 from .lookup.answers import look_up as look_up
 from .lookup.drawing import plot_neighbourhood as plot_neighbourhood

@@ -16,6 +16,7 @@ from evaluation.plots import ring_points
 from evaluation.scores.metrics import METRICS
 from evaluation.scores.result import Evaluation
 from evaluation.views.page import write_page
+from ppialign.inference.grouping import group_titles
 from ppialign.inference.modules import Module
 from ppialign.model.groups import Groups
 from ppialign.naming.readable import shortened
@@ -115,7 +116,7 @@ def _tables(
     if groups.confidence is not None:  # rounded down, as in the report on pairs, so that only certainty reads 1.00
         confidence = [("Confidence", [f"{value:.2f}" for value in np.floor(groups.mean_confidence * 100 + 1e-9) / 100])]
     ids = [cells for name, cells in groups.listed(readable=False).items() if groups.networks[name].labels]
-    links, titles = tables.interaction_columns(groups, LISTED_ROWS), tables.titles(groups)
+    links, titles = tables.interaction_columns(groups, LISTED_ROWS), group_titles(groups)
     lacking = {"Lacking in": "network", "Protein": "names1", "Partner": "names2", "Present in": "present_in"}
     lacking |= {"Its degree": "degree1", "Partner's degree": "degree2"}
     return {

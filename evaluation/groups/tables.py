@@ -3,39 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import compress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ppialign.comparing import as_comparison
+from ppialign.inference.grouping import counterpart_groups, titles, with_singles
 from ppialign.inference.modules import Module
+from ppialign.model.comparison import Comparison
 from ppialign.model.groups import Groups
+from ppialign.model.network import Network
+from ppialign.model.pairs import Pairs
+from ppialign.naming.readable import ids
+from ppialign.naming.readable import readable as readable_names
+from ppialign.tables import join_list
 
 Columns = dict[str, list[Any]]
 
-STATES = np.array(["", "no", "transferred", "yes"], np.object_)  # the first where a species lacks one of the groups
 LEAST_WITNESSES = 2  # with one, the two species merely differ
 
 
-def states(groups: Groups) -> NDArray[np.int8]:
-    """The position in `STATES` for each interaction and network."""
-    links = groups.interactions
-    return links.possible.astype(np.int8) + links.present + links.direct
+def interaction_columns(result: Comparison | Pairs | Groups, most: int | None = None) -> Columns:
+    """The interactions between groups of counterparts, with the species and the proteins that have each.
 
-
-def titles(groups: Groups) -> NDArray[np.object_]:
-    """Each group's best member in each network by its readable name, without repeats."""
-    rows = zip(*groups.listed().values(), strict=True)
-    firsts = ({name.lower(): name for cell in row if (name := cell.partition(",")[0])} for row in rows)
-    return np.array(["/".join(list(own.values())[:3]) for own in firsts], np.object_)
-
-
-def interaction_columns(groups: Groups, most: int | None = None) -> Columns:
-    """The interactions between groups, with the species that have each.
+    Of two species every edge is in a row: also one within a group, or of a protein without a counterpart.
 
     Args:
-        groups: what `align_many` or `read_groups` returns.
+        result: whatever `as_comparison` takes. Without groups, the proteins that likely pairs connect are one.
         most: how many rows to keep; by default all.
 
     Returns:
@@ -48,13 +45,61 @@ def interaction_columns(groups: Groups, most: int | None = None) -> Columns:
     >>> columns["species_with"][0], columns["in_species1"][0]
     (3, 'yes')
     """
-    links, names, title = groups.interactions, np.array(groups.names, np.object_), titles(groups)
-    order = np.lexsort((links.possible.sum(axis=1), -links.direct.sum(axis=1), -links.present.sum(axis=1)))[:most]
-    (first, second), found = links.ends[order].T, STATES[states(groups)[order]]
-    columns = {"group1": names[first], "group2": names[second], "name1": title[first], "name2": title[second]}
-    columns |= {"species_with": links.present.sum(axis=1)[order], "species_possible": links.possible.sum(axis=1)[order]}
-    columns |= {f"in_{name}": found[:, position] for position, name in enumerate(groups.networks)}
-    return {name: values.tolist() for name, values in columns.items()}
+    groups = counterpart_groups(as_comparison(result))
+    if len(groups.networks) == 2:
+        groups = with_singles(groups)
+    links = groups.find_interactions(within_groups=len(groups.networks) == 2)
+    have, could = links.present.sum(axis=1), links.possible.sum(axis=1)
+    order = np.lexsort((np.where(could > 1, could, len(groups.networks) + 1), -links.direct.sum(axis=1), -have))[:most]
+    row = np.full(len(links.ends) + 1, -1)  # the last is for the edges that are in no row
+    row[order] = np.arange(len(order))
+
+    states, proteins, examples = {}, {}, []
+    for species, (name, network) in enumerate(groups.networks.items()):
+        found = "unknown" if _hides_transfer(network) else "yes"
+        state = (
+            links.possible[order, species].astype(int) + links.present[order, species] + links.direct[order, species]
+        )
+        states[f"in_{name}"] = np.array(["", "no", "transferred", found], np.object_)[state]
+        rows, ends = _edges_by_row(network, groups.of_nodes[species], row[links.of_edges[species]])
+        for side in 0, 1:
+            proteins[f"proteins{side + 1}_{name}"] = _cells(rows, ids(network, ends[:, side]), len(order))
+        examples.append(np.full((len(order), 2), -1))
+        used, first = np.unique(rows, return_index=True)
+        examples[-1][used] = ends[first]
+
+    names, networks = np.array(groups.names, np.object_), list(groups.networks.values())
+    columns = {"group1": names[links.ends[order, 0]], "group2": names[links.ends[order, 1]]}
+    columns |= {f"name{side + 1}": titles(networks, [own[:, side] for own in examples]) for side in (0, 1)}
+    columns |= {"species_with": have[order], "species_possible": could[order], **states}
+    confidence = groups.mean_confidence[links.ends[order]].min(axis=1).round(4)
+    columns["confidence"] = np.where(np.isnan(confidence) | (groups.confidence is None), np.array(None), confidence)
+    return {name: values.tolist() for name, values in (columns | proteins).items()}
+
+
+def _hides_transfer(network: Network) -> bool:
+    """Whether the network is from a file of STRING's that does not say which evidence is from other species."""
+    return network.origin.details.get("transferred_share", 0) is None
+
+
+def _edges_by_row(
+    network: Network, group: NDArray[np.intp], rows: NDArray[np.intp]
+) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
+    """The rows and ends of the edges that are in a row, with the lower group first. Direct edges lead their row."""
+    rows, ends, is_direct = rows[rows >= 0], network.edges[rows >= 0], network.is_direct[rows >= 0]
+    place = (group * network.n_nodes + network.name_ranks)[ends]
+    ends = np.where(place[:, :1] < place[:, 1:], ends, ends[:, ::-1])
+    order = np.lexsort((network.name_ranks[ends] @ [network.n_nodes, 1], 2 * rows + ~is_direct))
+    return rows[order], ends[order]
+
+
+def _cells(rows: NDArray[np.intp], names: NDArray[np.object_], count: int) -> NDArray[np.object_]:
+    """A list for each row, from names that are sorted by their rows."""
+    cells, listed = np.full(count, "", np.object_), names.tolist()
+    used, starts, sizes = np.unique(rows, return_index=True, return_counts=True)
+    join = cache(join_list)  # most rows have one name, and a name is in many rows
+    cells[used] = [join(tuple(listed[k : k + size])) for k, size in zip(starts.tolist(), sizes.tolist(), strict=True)]
+    return cells
 
 
 def missing_columns(groups: Groups) -> Columns:
@@ -107,11 +152,11 @@ def missing_columns(groups: Groups) -> Columns:
     return {name: values.tolist() for name, values in columns.items()}
 
 
-def module_columns(groups: Groups, modules: Sequence[Module]) -> Columns:
+def module_columns(groups: Comparison | Pairs | Groups, modules: Sequence[Module]) -> Columns:
     """The modules, with each species' proteins.
 
     Args:
-        groups, modules: what `find_group_modules` took and returned.
+        groups, modules: what `find_modules` took and returned.
 
     Returns:
         The columns of modules.tsv.
@@ -124,19 +169,21 @@ def module_columns(groups: Groups, modules: Sequence[Module]) -> Columns:
     >>> module_columns(groups, find_group_modules(groups))["conserved_in"][0]
     'species1,species2,species3'
     """
+    comparison = modules[0].comparison if modules else as_comparison(groups)
+    group_names = comparison.groups.names if comparison.groups else ()
     columns: Columns = {
         "module": list(range(1, len(modules) + 1)),
         "name": [module.name for module in modules],
-        "size": [len(module.groups) for module in modules],
+        "size": [len(module.units) for module in modules],
         "species_with": [len(module.species) for module in modules],
-        "conserved_in": [",".join(module.species) for module in modules],
+        "conserved_in": [join_list(module.species) for module in modules],
         "conserved_interactions": [module.interactions for module in modules],
-        "groups": [",".join(groups.names[k] for k in module.groups) for module in modules],
+        "groups": [join_list(group_names[k] for k in module.groups) for module in modules],
     }
-    for prefix, readable in ("proteins", False), ("names", True):
-        for name, cells in groups.listed(readable).items():
-            if not readable or groups.networks[name].labels:
-                columns[f"{prefix}_{name}"] = [
-                    ",".join(filter(None, (cells[k] for k in own.groups))) for own in modules
-                ]
-    return columns
+    names = {}
+    for species, (name, network) in enumerate(comparison.networks.items()):
+        members = [module.proteins[species] for module in modules]
+        columns[f"proteins_{name}"] = [join_list(network.names[node] for node in own) for own in members]
+        if network.labels:
+            names[f"names_{name}"] = [join_list(readable_names(network, own)) for own in members]
+    return columns | names

@@ -12,6 +12,7 @@ from evaluation.scores.result import Evaluation
 from ppialign.errors import InputError
 from ppialign.model.pair_evidence import column, keys
 from ppialign.naming.readable import ids, labels
+from ppialign.tables import join_list
 
 
 def differing_pairs(first: Evaluation, second: Evaluation) -> pd.DataFrame:
@@ -45,7 +46,7 @@ def _only_in(result: Evaluation, other: Evaluation) -> pd.DataFrame:
         partners[node].append(partner)
 
     def instead(texts: Any) -> list[str]:
-        return [",".join(texts[k] for k in partners[node]) if texts else "" for node in own.nodes1.tolist()]
+        return [join_list(texts[k] for k in partners[node]) if texts else "" for node in own.nodes1.tolist()]
 
     evidence = column(own, "evidence")
     columns = {

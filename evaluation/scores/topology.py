@@ -32,11 +32,6 @@ def conserved_links(matching: Matching) -> NDArray[np.intp]:
     return pair_of(matching.network1, matching.nodes1)[matching.network1.edges[conserved_edges(matching)]]
 
 
-def mirrored(matching: Matching) -> Matching:
-    """The same pairs with the networks exchanged."""
-    return Matching(matching.network2, matching.network1, matching.nodes2, matching.nodes1, matching.confidence)
-
-
 def topology_scores(matching: Matching) -> Scores:
     sides = (matching.network1, matching.nodes1), (matching.network2, matching.nodes2)
     induced = [induced_edges(*side) for side in sides]

@@ -1,4 +1,4 @@
-"""The two networks merged along the alignment, as GraphML for Cytoscape.
+"""The networks merged along their counterparts, as GraphML for Cytoscape.
 
 The file is streamed. NetworkX builds it in memory, which for two networks of 900,000 edges takes 23 s and 2.3 GB in
 place of 1 s and 0.2 GB.
@@ -8,33 +8,34 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from functools import cache
 from html import escape
-from typing import IO
+from itertools import compress, zip_longest
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evaluation.scores.topology import mirrored, pair_of
-from ppialign.errors import InputError
-from ppialign.model.conservation import conserved_edges
+from ppialign.comparing import as_comparison
+from ppialign.inference.grouping import counterpart_groups, group_titles, pair_groups, with_singles
+from ppialign.model.comparison import Comparison
+from ppialign.model.groups import Groups
 from ppialign.model.one_to_one import Matching
-from ppialign.model.pair_evidence import column
+from ppialign.model.pair_evidence import column, fillers
 from ppialign.model.pairs import Pairs
-from ppialign.naming.readable import readable, xml_safe
+from ppialign.naming.readable import xml_safe
 from ppialign.runtime.output import FilePath, open_output
+from ppialign.tables import join_list
 
-_NODE_COLUMNS = dict.fromkeys(("name", "present_in", "protein1", "protein2", "name1", "name2", "evidence"), "string")
-_NODE_COLUMNS |= {"confidence": "double", "bit_score": "double"}
+_TYPES = {"confidence": "double", "bit_score": "double", "species": "int", "species_with": "int"}  # others are strings
 
 
-def write_graphml(matching: Pairs, path: FilePath) -> None:
-    """Write the merged network, in which a node is a pair or an unpaired protein.
+def write_graphml(matching: Comparison | Pairs | Groups, path: FilePath) -> None:
+    """Write the merged network. Pairs that only fill a place are not merged.
 
     Args:
-        matching: one-to-one pairs.
-        path: the file. An edge's `interaction` in it is conserved, network1 or network2.
+        matching: whatever `as_comparison` takes. A node is a one-to-one pair, or else a group of counterparts. Of two
+            species, a protein without either is a node too.
+        path: the file. An edge's `interaction` in it is conserved, or else network1, network2 and so on.
 
     >>> import networkx as nx
     >>> from ppialign import align
@@ -42,64 +43,77 @@ def write_graphml(matching: Pairs, path: FilePath) -> None:
     >>> [kind for *_, kind in nx.read_graphml("merged.graphml").edges(data="interaction")]
     ['conserved', 'conserved']
     """
-    if not isinstance(matching, Matching):
-        raise InputError("many-to-many pairs cannot merge two networks into GraphML; give a one-to-one alignment")
-    with open_graphml(path, _NODE_COLUMNS, {"interaction": "string"}) as file:
-        file.writelines(_elements(matching))
-
-
-@contextmanager
-def open_graphml(path: FilePath, nodes: Mapping[str, str], edges: Mapping[str, str]) -> Iterator[IO[str]]:
-    """Write what surrounds the nodes and edges, whose columns are given with their types."""
+    comparison = as_comparison(matching)
+    groups, nodes = _nodes(comparison)
+    edge_columns = ["interaction", "species_with", "present_in"] if "group" in nodes else ["interaction"]
     with open_output(path) as file:
         file.write('<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
-        for owner, columns in ("node", nodes), ("edge", edges):
-            for name, kind in columns.items():
-                title = xml_safe(escape(name))
-                file.write(f'<key id="{_key(name)}" for="{owner}" attr.name="{title}" attr.type="{kind}"/>\n')
+        for owner, columns in ("node", list(nodes)), ("edge", edge_columns):
+            for name in columns:
+                attribute = f'attr.name="{xml_safe(escape(name))}" attr.type="{_TYPES.get(name, "string")}"'
+                file.write(f'<key id="{_key(name)}" for="{owner}" {attribute}/>\n')
         file.write('<graph id="alignment" edgedefault="undirected">\n')
-        yield file
+        for position, row in enumerate(zip_longest(*nodes.values())):
+            file.write(f'<node id="n{position}">{_data(dict(zip(nodes, row, strict=True)))}</node>\n')
+        file.writelines(_edges(groups, edge_columns))
         file.write("</graph>\n</graphml>\n")
 
 
-def graphml_data(row: Mapping[str, object]) -> str:
-    return xml_safe("".join(f'<data key="{_key(name)}">{escape(str(value))}</data>' for name, value in row.items()))
+def _nodes(comparison: Comparison) -> tuple[Groups, dict[str, list[Any]]]:
+    """A group for each node, and the nodes' columns. A column may end early."""
+    stated = {}
+    if isinstance(alignment := comparison.alignment, Matching):
+        pairs = alignment.select(~fillers(alignment))
+        groups = pair_groups(pairs, comparison.species)
+        stated = {name: own.tolist() for name in ("evidence", "bit_score") if (own := column(pairs, name)) is not None}
+    else:
+        groups = counterpart_groups(comparison)
+    if groups.confidence is not None:
+        stated["confidence"] = groups.mean_confidence.tolist()
+    if len(comparison) == 2:
+        groups = with_singles(groups)
+    is_of_pairs = comparison.groups is None and len(comparison) == 2
+    return groups, (_pair_columns(groups) if is_of_pairs else _group_columns(groups)) | stated
+
+
+def _pair_columns(groups: Groups) -> dict[str, list[Any]]:
+    (ids1, ids2), (names1, names2) = groups.listed(readable=False).values(), groups.listed().values()
+    names = zip(*groups.member_names().values(), strict=True)
+    return {
+        "name": [" / ".join(", ".join(own) for own in row if own) for row in names],
+        "present_in": np.array(["", "network1", "network2", "both"])[(groups.sizes > 0) @ [1, 2]].tolist(),
+        **{"protein1": ids1, "protein2": ids2, "name1": names1, "name2": names2},
+    }
+
+
+def _group_columns(groups: Groups) -> dict[str, list[Any]]:
+    columns = {"group": list(groups.names), "name": group_titles(groups).tolist(), "species": groups.spread.tolist()}
+    return columns | {f"proteins_{name}": cells for name, cells in groups.listed(readable=False).items()}
+
+
+def _edges(groups: Groups, columns: list[str]) -> Iterator[str]:
+    links, data = groups.interactions, []
+    patterns = links.present @ (1 << np.arange(len(groups.networks)))
+    _, examples, pattern = np.unique(patterns, return_index=True, return_inverse=True)
+    for present in links.present[examples].tolist():
+        row = {
+            "interaction": "conserved" if sum(present) > 1 else f"network{present.index(True) + 1}",
+            "species_with": sum(present),
+            "present_in": join_list(compress(groups.networks, present)),
+        }
+        data.append(_data({name: row[name] for name in columns}))
+    for source, target, kind in zip(*links.ends.T.tolist(), pattern.tolist(), strict=True):
+        yield f'<edge source="n{source}" target="n{target}">{data[kind]}</edge>\n'
+
+
+def _data(row: Mapping[str, object]) -> str:
+    """Empty cells, which may be NaN, are left out."""
+    filled = {name: value for name, value in row.items() if value not in (None, "") and value == value}
+    texts = {name: str(round(value, 4) if isinstance(value, float) else value) for name, value in filled.items()}
+    return xml_safe("".join(f'<data key="{_key(name)}">{escape(text)}</data>' for name, text in texts.items()))
 
 
 @cache
 def _key(column: str) -> str:
     """A key's id cannot hold every character of a species' name."""
     return re.sub(r"[^A-Za-z0-9_]", lambda found: f"-{ord(found[0]):x}-", column)
-
-
-def _elements(matching: Matching) -> Iterator[str]:
-    rows: list[dict[str, object]] = [{} for _ in range(len(matching))]
-    for name in "confidence", "evidence", "bit_score":
-        if (values := column(matching, name)) is not None:
-            for row, value in zip(rows, values.tolist(), strict=True):
-                if value == value:  # an empty cell is NaN
-                    row[name] = value if isinstance(value, str) else round(value, 4)
-    edges: dict[str, NDArray[np.intp]] = {}
-    for side, view in enumerate((matching, mirrored(matching)), 1):
-        network = view.network1
-        merged, labels = pair_of(network, view.nodes1), readable(network, np.arange(network.n_nodes))
-        for node in sorted(np.flatnonzero(merged < 0).tolist(), key=network.names.__getitem__):
-            merged[node] = len(rows)
-            rows.append({})
-        for position, protein, label in zip(merged.tolist(), network.names, labels, strict=True):
-            row = rows[position]
-            row |= {f"protein{side}": protein, f"name{side}": label}
-            row["present_in"] = "both" if "name" in row else f"network{side}"
-            row["name"] = f"{row['name']} / {label}" if "name" in row else label
-        conserved = conserved_edges(view)
-        edges |= {"conserved": merged[network.edges[conserved]], f"network{side}": merged[network.edges[~conserved]]}
-    for position, row in enumerate(rows):
-        yield f'<node id="n{position}">{graphml_data(row)}</node>\n'
-    for kind, ends in edges.items():
-        yield from _edges(ends, kind, len(rows))
-
-
-def _edges(ends: NDArray[np.intp], kind: str, size: int) -> Iterator[str]:
-    sources, targets = np.divmod(np.sort(ends.min(axis=1) * size + ends.max(axis=1)), size)
-    for source, target in zip(sources.tolist(), targets.tolist(), strict=True):
-        yield f'<edge source="n{source}" target="n{target}"><data key="interaction">{kind}</data></edge>\n'

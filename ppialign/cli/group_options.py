@@ -65,7 +65,7 @@ class GroupAssessment(Scoring):
         if self.modules:
             write_columns(self.modules, tables.module_columns(groups, modules))
         if self.graphml:
-            evaluation.write_group_graphml(groups, self.graphml)
+            evaluation.write_graphml(groups, self.graphml)
         if self.report:
             context = click.get_current_context()
             command = shlex.join(["ppialign", str(context.info_name), *context.meta["arguments"]])

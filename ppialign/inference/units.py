@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from ppialign.evidence.levels import LIKELY, PLAUSIBLE
 from ppialign.inference.clustering import RESOLUTION, Nodes, cluster_graph
@@ -17,7 +14,7 @@ from ppialign.model.arrays import membership, row_sizes
 from ppialign.model.comparison import Comparison
 from ppialign.model.groups import Groups
 from ppialign.model.network import Network
-from ppialign.model.pair_evidence import LARGEST_FAMILY, shares, supported
+from ppialign.model.pair_evidence import shares, supported
 from ppialign.model.pairs import Pairs
 from ppialign.runtime.types import Doubles
 
@@ -35,14 +32,12 @@ class Units:
 
     @classmethod
     def of(cls, comparison: Comparison) -> Units:
-        """The groups if there are any. Otherwise the pairs of two species, or what likely pairs connect in more."""
+        """The groups if there are any, and else the pairs of two species."""
         networks = list(comparison.networks.values())
-        if comparison.groups is not None:
-            units = cls._of_groups(comparison.groups, networks)
-        elif len(comparison) == 2:
+        if comparison.groups is None:
             units = cls.of_pairs(_heaviest(supported(comparison.between(0, 1))))
         else:
-            units = cls._of_groups(_connected(comparison), networks)
+            units = cls._of_groups(comparison.groups, networks)
         names = [list[str]() for _ in range(len(units))]
         for network, members in zip(networks, units.members, strict=True):
             for unit, node in np.column_stack(members.nonzero()).tolist():
@@ -107,18 +102,3 @@ def _heaviest(pairs: Pairs) -> Pairs:
     unlikely = np.flatnonzero(np.asarray(pairs.confidence) < LIKELY)
     lightest = unlikely[np.argsort(-shares(pairs)[unlikely], kind="stable")[MOST_UNLIKELY:]]
     return pairs.select(np.delete(np.arange(len(pairs)), lightest))
-
-
-def _connected(comparison: Comparison) -> Groups:
-    """The sets of proteins that likely pairs connect, but for those that chain a large family."""
-    sizes = [network.n_nodes for network in comparison.networks.values()]
-    blocks: NDArray[np.object_] = np.full((len(sizes), len(sizes)), None)
-    for species, size in enumerate(sizes):
-        blocks[species, species] = sparse.csr_array((size, size))
-    for s, t in combinations(range(len(sizes)), 2):
-        blocks[s, t] = comparison.likely(s, t)
-    group = connected_components(sparse.block_array(blocks), directed=False)[1].astype(np.intp)
-    network, node = np.repeat(np.arange(len(sizes)), sizes), np.concatenate([np.arange(size) for size in sizes])
-    groups = Groups.spanning(comparison.networks, group, network, node)
-    kept = (groups.sizes.max(axis=1) <= LARGEST_FAMILY)[groups.group]
-    return Groups.spanning(comparison.networks, groups.group[kept], groups.network[kept], groups.node[kept])

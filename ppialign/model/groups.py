@@ -21,7 +21,7 @@ from ppialign.model.hits import Hits
 from ppialign.model.network import Network
 from ppialign.naming.identifiers import examples
 from ppialign.runtime.output import FilePath
-from ppialign.tables import write_columns
+from ppialign.tables import join_list, write_columns
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -61,8 +61,9 @@ class GroupInteractions:
         present: whether a member of one interacts with a member of the other.
         direct: whether they do on evidence that was not copied from another species.
         possible: whether both groups have a member in the network.
+        of_edges: for each network, the pair that each of its edges joins, or -1.
 
-    Each has a row for each pair, and the last three have a column for each network.
+    The others have a row for each pair, and the Boolean ones a column for each network.
 
     >>> from ppialign import align_many
     >>> from ppialign.simulation import simulate_many
@@ -77,6 +78,7 @@ class GroupInteractions:
     present: NDArray[np.bool_]
     direct: NDArray[np.bool_]
     possible: NDArray[np.bool_]
+    of_edges: tuple[NDArray[np.intp], ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -194,18 +196,24 @@ class Groups:
     @cached_property
     def interactions(self) -> GroupInteractions:
         """Those between two different groups."""
-        keys, are_direct = [], []
+        return self.find_interactions(within_groups=False)
+
+    def find_interactions(self, within_groups: bool) -> GroupInteractions:
+        """With `within_groups`, a group whose members interact with each other is a pair with itself."""
+        keys = []
         for network, group in zip(self.networks.values(), self.of_nodes, strict=True):
             low, high = np.sort(group[network.edges], axis=1).T
-            kept = (low >= 0) & (low != high)
-            keys.append((low * len(self) + high)[kept])
-            are_direct.append(network.is_direct[kept])
-        distinct, rows = np.unique(np.concatenate(keys), return_inverse=True)
-        columns, is_direct = np.repeat(np.arange(len(keys)), list(map(len, keys))), np.concatenate(are_direct)
+            keys.append(np.where((low >= 0) & ((low != high) | within_groups), low * len(self) + high, -1))
+        distinct, rows = np.unique(np.concatenate([*keys, [-1]]), return_inverse=True)
+        distinct, rows = distinct[1:], rows[:-1] - 1
+        of_edges = tuple(np.split(rows, np.cumsum(list(map(len, keys)))[:-1]))
         present, direct = np.zeros((2, len(distinct), len(keys)), np.bool_)
-        present[rows, columns] = direct[rows[is_direct], columns[is_direct]] = True
+        for species, (network, own) in enumerate(zip(self.networks.values(), of_edges, strict=True)):
+            present[own[own >= 0], species] = True
+            direct[own[(own >= 0) & network.is_direct], species] = True
         ends = np.column_stack(np.divmod(distinct, max(len(self), 1)))
-        return GroupInteractions(ends, np.bincount(rows), present, direct, (self.sizes > 0)[ends].all(axis=1))
+        possible = (self.sizes > 0)[ends].all(axis=1)
+        return GroupInteractions(ends, np.bincount(rows[rows >= 0]), present, direct, possible, of_edges)
 
     def lookup(self, protein: Hashable, network: str | None = None) -> dict[str, list[Hashable]]:
         """The group of one protein.
@@ -274,16 +282,19 @@ class Groups:
             "description": [texts[node] if (texts := networks[s].descriptions) else "" for s, node in members],
         }
 
-    def listed(self, readable: bool = True) -> dict[str, list[str]]:
-        """For each network, the members of each group with commas between: their readable names, or their ids."""
-        listed = {}
+    def member_names(self, readable: bool = True) -> dict[str, list[list[str]]]:
+        """For each network, the members of each group: their readable names, or their ids."""
+        found = {}
         for position, (species, network) in enumerate(self.networks.items()):
             labels = network.labels if readable and network.labels else network.names
-            own, cells = self.network == position, [list[str]() for _ in range(len(self))]
+            own, found[species] = self.network == position, [list[str]() for _ in range(len(self))]
             for group, node in zip(self.group[own].tolist(), self.node[own].tolist(), strict=True):
-                cells[group].append(labels[node] or network.names[node])
-            listed[species] = list(map(",".join, cells))
-        return listed
+                found[species][group].append(labels[node] or network.names[node])
+        return found
+
+    def listed(self, readable: bool = True) -> dict[str, list[str]]:
+        """`member_names` as the cells of a table."""
+        return {species: list(map(join_list, own)) for species, own in self.member_names(readable).items()}
 
     def to_frame(self) -> pd.DataFrame:
         """The table that `ppialign align-many` writes.

@@ -19,6 +19,7 @@ from ppialign.model.groups import Groups
 from ppialign.model.network import Network
 from ppialign.naming.identifiers import UNKNOWN, examples
 from ppialign.naming.species_order import join
+from ppialign.tables import split_list
 
 if TYPE_CHECKING:
     from ppialign.model.truth import TruthTable
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 ONE_SPECIES = 0.9  # of the known ids of a column; if a network has as many, the column is that network's
 STRAY_SHARE = 0.1  # a column of scores names a few proteins by accident when the proteins' ids are numbers
 _LISTED = re.compile(r"[^\s,;]+")
+_SPACED = re.compile(r"[,;]?\s+")
 _ONE_ID = re.compile(r"[^\s,;]*\w")  # not a list of ids, a label with its colon, or a mark for no member
 
 
@@ -204,13 +206,22 @@ def _with_first_pair(table: TruthTable, networks: Sequence[Network]) -> TruthTab
 def _locate_cells(table: TruthTable, networks: Sequence[Network]) -> tuple[TruthTable, NDArray[np.intp]]:
     """Each id's node in each network. A cell that names no protein as it stands may list several."""
     table = _with_first_pair(table, networks)
-    found = np.stack([network.locate(table.ids) for network in networks])
-    unknown = np.flatnonzero((found == UNKNOWN).all(axis=0)).tolist()
-    parts = [(k, part) for k in unknown for part in _LISTED.findall(str(table.ids[k])) if part != table.ids[k]]
-    ids: list[Hashable] = [part for _, part in parts]
-    cells = [*range(len(table.ids)), *(k for k, _ in parts)]
-    table = replace(table, ids=table.ids + ids, rows=table.rows[cells], columns=table.columns[cells])
-    return table, np.hstack([found, np.stack([network.locate(ids) for network in networks])])
+    found, start = np.stack([network.locate(table.ids) for network in networks]), 0
+    for split in _split_gently, _LISTED.findall:  # a comma alone may be part of an id, as in ARG5,6
+        unknown = (start + np.flatnonzero((found[:, start:] == UNKNOWN).all(axis=0))).tolist()
+        parts = [(k, part) for k in unknown for part in split(str(table.ids[k])) if part and part != table.ids[k]]
+        ids: list[Hashable] = [part for _, part in parts]
+        cells, start = [*range(len(table.ids)), *(k for k, _ in parts)], len(table.ids)
+        table = replace(table, ids=table.ids + ids, rows=table.rows[cells], columns=table.columns[cells])
+        found = np.hstack([found, np.stack([network.locate(ids) for network in networks])])
+    return table, found
+
+
+def _split_gently(cell: str) -> list[str]:
+    """Split a list of ours by its commas and quotes, and that of another tool by its spaces if it has any."""
+    if '"' not in cell and len(parts := _SPACED.split(cell)) > 1:
+        return parts
+    return split_list(cell) if '"' in cell else _LISTED.findall(cell)
 
 
 def _species_columns(table: TruthTable, found: NDArray[np.intp]) -> list[int]:

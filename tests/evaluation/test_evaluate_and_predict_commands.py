@@ -42,9 +42,8 @@ def test_many_to_many_tables_stand_beside_alignments(cli, files, write, text):
     ]
 
 
-@pytest.mark.parametrize("option", ["--null 1", "--graphml g.graphml"])
-def test_what_needs_one_to_one_pairs_says_so(cli, files, write, option):
-    run = cli("evaluate", *files[:2], write("many.tsv", "a w\na x\n"), *option.split())
+def test_what_needs_one_to_one_pairs_says_so(cli, files, write):
+    run = cli("evaluate", *files[:2], write("many.tsv", "a w\na x\n"), "--null", "1")
     assert run.exit_code == 1 and "many-to-many" in run.stderr.splitlines()[-1]
 
 

@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 from data_loaders import read_groups
-from evaluation import evaluate_groups, find_group_modules, write_group_graphml, write_group_report
+from evaluation import evaluate_groups, find_group_modules, write_graphml, write_group_report
 from evaluation.groups import tables
 from ppialign import InputError, Network, write_groups
 
@@ -86,7 +86,7 @@ def test_tables_modules_and_graphml(read, tmp_path):
     assert (missing["network"], missing["proteins1"], missing["proteins2"]) == (["c"] * 2, ["c1", "c2"], ["c3,c5"] * 2)
     modules = tables.module_columns(groups, find_group_modules(groups))
     assert (modules["conserved_in"], modules["proteins_b"]) == (["a,b"], ["b1,b2,b3"])
-    write_group_graphml(groups, tmp_path / "groups.graphml")
+    write_graphml(groups, tmp_path / "groups.graphml")
     graph = nx.read_graphml(tmp_path / "groups.graphml")
     assert (len(graph), graph.nodes["n2"]["proteins_c"], graph.edges["n0", "n2"]["present_in"]) == (4, "c3,c5", "a,b")
 
@@ -104,7 +104,7 @@ def test_the_report_in_a_browser(browser, read, tmp_path):
     name = "</script><img src=x onerror=alert(1)>"
     groups = read(networks={name if s == "c" else s: network for s, network in NETWORKS.items()})
     write_group_report(evaluate_groups(groups), tmp_path / "report.html")
-    write_group_graphml(groups, tmp_path / "groups.graphml")
+    write_graphml(groups, tmp_path / "groups.graphml")
     assert nx.read_graphml(tmp_path / "groups.graphml").nodes["n0"][f"proteins_{name}"] == "c1"
     page, errors = browser.new_page(), []
     page.on("pageerror", errors.append)
@@ -129,7 +129,7 @@ def test_no_groups_still_give_every_result(read, tmp_path):
     scores = evaluate_groups(groups, truth=[("a1", "b1", "c1")], annotations={"a": {"a1": [5]}, "b": {"b1": [5]}})
     assert (scores["groups"], scores["precision"], scores["recall"], scores["go_consistency"]) == (0, None, 0, None)
     write_group_report(scores, tmp_path / "report.html")
-    write_group_graphml(groups, tmp_path / "groups.graphml")
+    write_graphml(groups, tmp_path / "groups.graphml")
     assert len(nx.read_graphml(tmp_path / "groups.graphml")) == 0
 
 
