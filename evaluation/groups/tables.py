@@ -50,7 +50,9 @@ def interaction_columns(result: Comparison | Pairs | Groups, most: int | None = 
         groups = with_singles(groups)
     links = groups.find_interactions(within_groups=len(groups.networks) == 2)
     have, could = links.present.sum(axis=1), links.possible.sum(axis=1)
-    order = np.lexsort((np.where(could > 1, could, len(groups.networks) + 1), -links.direct.sum(axis=1), -have))[:most]
+    confidence = groups.mean_confidence[links.ends].min(axis=1).round(4)  # NaN for a protein without a counterpart
+    lacking = np.where(could > 1, could - have, len(groups.networks))
+    order = np.lexsort((-confidence, lacking, -links.direct.sum(axis=1), -have))[:most]
     row = np.full(len(links.ends) + 1, -1)  # the last is for the edges that are in no row
     row[order] = np.arange(len(order))
 
@@ -72,8 +74,8 @@ def interaction_columns(result: Comparison | Pairs | Groups, most: int | None = 
     columns = {"group1": names[links.ends[order, 0]], "group2": names[links.ends[order, 1]]}
     columns |= {f"name{side + 1}": titles(networks, [own[:, side] for own in examples]) for side in (0, 1)}
     columns |= {"species_with": have[order], "species_possible": could[order], **states}
-    confidence = groups.mean_confidence[links.ends[order]].min(axis=1).round(4)
-    columns["confidence"] = np.where(np.isnan(confidence) | (groups.confidence is None), np.array(None), confidence)
+    is_unknown = np.isnan(confidence[order]) | (groups.confidence is None)
+    columns["confidence"] = np.where(is_unknown, np.array(None), confidence[order])
     return {name: values.tolist() for name, values in (columns | proteins).items()}
 
 

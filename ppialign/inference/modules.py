@@ -197,25 +197,18 @@ def find_modules(
         names = tuple(compress(comparison.species, is_present[k]))
         modules.append(Module(comparison, core, tuple(proteins), names, int(conserved[k])))
     modules.sort(key=lambda module: (-len(module.species), -module.interactions, -len(module.units)))
-    return _named(modules, networks, functions)
+    if functions is None and not any(network.descriptions for network in networks):
+        return modules
+    namer = Namer(networks, functions)
+    return [_named(module, namer) for module in modules]
 
 
-def _named(modules: list[Module], networks: Sequence[Network], functions: Functions | None) -> list[Module]:
-    namer, named = Namer(networks, functions), []
-    for module in modules:
-        # One member stands for a unit in each species, or else a run of paralogs would name the module.
-        members = [
-            np.unique(_first_members(own, network)) for own, network in zip(module.units.members, networks, strict=True)
-        ]
-        named.append(replace(module, **namer.name([own[own >= 0] for own in members])._asdict()))
-    return named
-
-
-def _first_members(members: sparse.csr_array, network: Network) -> Nodes:
-    """Each unit's first protein by name, or -1."""
-    first = np.full(members.shape[0], network.n_nodes)
-    np.minimum.at(first, np.repeat(np.arange(len(first)), row_sizes(members)), network.name_ranks[members.indices])
-    return np.append(network.name_order, -1)[first]
+def _named(module: Module, namer: Namer) -> Module:
+    """The core gives the name, since further subunits may belong elsewhere. Paralogs of one protein are not enough."""
+    found = namer.name([np.unique(members.indices) for members in module.units.members])
+    shared = module.dots[np.count_nonzero(module.dots >= 0, axis=1) > 1]
+    is_fitting = found.name and namer.name([nodes[nodes >= 0] for nodes in shared.T]).name
+    return replace(module, name=found.name if is_fitting else "", term=found.term, term_name=found.term_name)
 
 
 def _links_inside(network: Network, members: sparse.csr_array, cluster: Nodes) -> sparse.csr_array:

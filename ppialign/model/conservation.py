@@ -36,9 +36,10 @@ def conserved_edges(matching: Matching) -> NDArray[np.bool_]:
     """For each edge of the first network, whether its ends are paired with the ends of an edge of the second."""
     size = matching.network2.n_nodes
     a, b = matching.partners[matching.network1.edges].T
-    wanted = np.minimum(a, b) * size + np.maximum(a, b)  # negative, so never found, if an end has no partner
+    wanted = np.minimum(a, b) * size + np.maximum(a, b)  # negative if an end has no partner
     present = np.append(matching.network2.edges.astype(np.int64) @ [size, 1], size * size)
-    order, found = np.argsort(wanted), np.empty(len(wanted), np.bool_)  # sorted keys are found in cache
+    paired, found = np.flatnonzero(wanted >= 0), np.zeros(len(wanted), np.bool_)
+    order = paired[np.argsort(wanted[paired])]  # sorted keys are found in cache
     found[order] = present[np.searchsorted(present, wanted[order])] == wanted[order]
     return found
 
