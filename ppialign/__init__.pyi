@@ -17,5 +17,7 @@ from .model.similarity import Similarity as Similarity
 from .settings import Settings as Settings
 from .tables import write_alignment as write_alignment
 from .tables import write_counterparts as write_counterparts
+from .transferring import Transfer as Transfer
+from .transferring import transfer as transfer
 
 __version__: str

@@ -182,7 +182,7 @@ def find_modules(
     # A unit may be drawn in by one species alone. If it is also unlikely, it is a paralog that works elsewhere.
     kept = np.flatnonzero((is_linked.sum(axis=0) > 1) | (units.confidence >= LIKELY))
     in_cluster = membership(cluster[kept], kept, (count, len(units)))
-    further = [_further_subunits(in_cluster @ own, weights[species]) for species, own in enumerate(units.members)]
+    further = [further_subunits(in_cluster @ own, weights[species]) for species, own in enumerate(units.members)]
     for species, members in enumerate(units.members):
         # Among many species some two share an interaction by chance, so there only interacting proteins count.
         counted = in_cluster.multiply(is_linked[species]) if len(comparison) > 2 else in_cluster
@@ -250,7 +250,7 @@ def _is_present(linked: NDArray[np.float64], takes_part: NDArray[np.bool_]) -> N
     return takes_part & (linked >= np.minimum(second, np.maximum(second / 2, MIN_PROTEINS)))
 
 
-def _further_subunits(members: sparse.csr_array, weights: sparse.csr_array) -> sparse.csr_array:
+def further_subunits(members: sparse.csr_array, weights: sparse.csr_array) -> sparse.csr_array:
     """For each cluster, the proteins that hold to its members at least as tightly as these hold to each other."""
     members = members.astype(np.float64)
     sizes, pull = members.sum(axis=1), sparse.coo_array(members @ weights)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.model.network import Network
@@ -18,13 +19,34 @@ def affinities(network: Network) -> sparse.csr_array:
     It is near 1 inside a complex and near 0 for a stray contact or a sticky hub. A second round weighs each neighbour
     by the first, so that the strays no longer blur the complexes.
     """
-    (a, b), size, weights = network.edges.T, network.n_nodes, np.ones(network.n_edges)
-    matrix = network.adjacency
-    for _ in range(2):
-        own = matrix.max(axis=1).toarray().ravel()  # a protein is as near to itself as to any neighbour
-        lengths = np.sqrt(matrix.astype(np.float64).power(2).sum(axis=1) + own**2)
-        cosines = (row_products(matrix, a, b) + weights * (own[a] + own[b])) / (lengths[a] * lengths[b])
-        kept = cosines >= NEGLIGIBLE
-        a, b, weights = a[kept], b[kept], np.round(cosines[kept] * GRID) / GRID
-        matrix = sparse.csr_array((np.tile(weights, 2), (np.append(a, b), np.append(b, a))), shape=(size, size))
-    return matrix
+    return edge_cosines(edge_cosines(network.adjacency))
+
+
+def edge_cosines(graph: sparse.csr_array) -> sparse.csr_array:
+    """One round of `affinities`, on a symmetric matrix of weights."""
+    a, b = sparse.triu(graph, 1).coords
+    closed = _closed(graph)
+    lengths = np.sqrt(closed.power(2).sum(axis=1))
+    cosines = row_products(closed, a, b) / (lengths[a] * lengths[b])
+    kept = cosines >= NEGLIGIBLE
+    return symmetric(a[kept], b[kept], np.round(cosines[kept] * GRID) / GRID, graph.shape[0])
+
+
+def unit_neighbourhoods(graph: sparse.csr_array) -> sparse.csr_array:
+    """A row for each protein, such that the product of two rows is the cosine of their neighbourhoods."""
+    closed = _closed(graph)
+    lengths = np.sqrt(closed.power(2).sum(axis=1))
+    closed.data /= np.repeat(lengths, np.diff(closed.indptr))
+    return closed
+
+
+def symmetric(
+    a: NDArray[np.integer], b: NDArray[np.integer], values: NDArray[np.floating], size: int
+) -> sparse.csr_array:
+    """The matrix with each pair's value on both sides of its diagonal."""
+    return sparse.csr_array((np.tile(values, 2), (np.append(a, b), np.append(b, a))), shape=(size, size))
+
+
+def _closed(graph: sparse.csr_array) -> sparse.csr_array:
+    """A protein is as near to itself as to any neighbour."""
+    return sparse.csr_array(graph + sparse.diags_array(graph.max(axis=1).toarray().ravel()), dtype=np.float64)

@@ -38,11 +38,7 @@ def join_tables(
 
     `similarity` is a table, a list of tables, or a mapping from two names to their table.
     """
-    if isinstance(similarity, Mapping):
-        tables = [(tuple(map(str, key)) if isinstance(key, tuple) else None, own) for key, own in similarity.items()]
-    else:
-        tables = [(None, own) for own in _listed(similarity)]
-    by_names, names = sort_tables(networks, tables, score_type), list(networks)  # type: ignore[arg-type]
+    by_names, names = sort_tables(networks, listed_tables(similarity), score_type), list(networks)
     if alone := [name for name in names if not any(name in pair for pair in by_names)]:
         remedy = "give hits between it and another species, or sequences, or leave it out"
         raise InputError(f"no hits for {' or '.join(sorted(alone))}; {remedy}")
@@ -51,6 +47,13 @@ def join_tables(
         s, t, own = names.index(a), names.index(b), join_hits(table, networks[a], networks[b], score_type)
         hits[min(s, t), max(s, t)] = own if s < t else own.mirrored()
     return dict(sorted(hits.items()))
+
+
+def listed_tables(similarity: Any) -> list[tuple[Any, Any]]:
+    """Each table of what `join_tables` takes, after the names of its pair or None."""
+    if isinstance(similarity, Mapping):
+        return [(tuple(map(str, key)) if isinstance(key, tuple) else None, own) for key, own in similarity.items()]
+    return [(None, own) for own in _listed(similarity)]
 
 
 def _listed(similarity: Any) -> Iterable[Any]:

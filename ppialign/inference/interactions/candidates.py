@@ -1,0 +1,122 @@
+"""One table of candidate interactions for a species, with the support from each other species."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from ppialign.evidence.logistic import probability
+from ppialign.inference.interactions.features import PARALOG_SUPPORT, from_own_network, from_sources
+from ppialign.inference.interactions.sources import Source, sources_of
+from ppialign.inference.interactions.weights import NETWORK_WEIGHTS, SOURCE_WEIGHTS
+from ppialign.inference.interactions.wiring import Wiring
+from ppialign.inference.neighbourhoods import symmetric
+from ppialign.inference.products import Positions, entries, largest_terms
+from ppialign.model.comparison import Comparison
+from ppialign.model.network import Network
+from ppialign.runtime.row_products import row_products
+from ppialign.runtime.types import Doubles
+
+LEAST_PROBABILITY = 0.01  # of a listed interaction
+MOST_ROWS = 1_000_000
+PLACES = 4  # of a probability
+EDGE_FIRST = 1.0  # added to the closeness of an edge, which is a plainer reason than any pair without one
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """Pairs of one species' proteins, with `a` < `b`, best first."""
+
+    a: Positions
+    b: Positions
+    scores: Doubles
+
+    @classmethod
+    def of(cls, a: Positions, b: Positions, scores: Doubles) -> Ranking:
+        """Ties stay in their order."""
+        return cls(a, b, scores).select(np.argsort(-scores, kind="stable"))
+
+    def __len__(self) -> int:
+        return len(self.a)
+
+    def select(self, rows: NDArray[Any] | slice) -> Ranking:
+        return replace(self, a=self.a[rows], b=self.b[rows], scores=self.scores[rows])
+
+    def matrix(self, size: int) -> sparse.csr_array:
+        return symmetric(self.a, self.b, self.scores, size)
+
+
+class Support(NamedTuple):
+    """What the sources say of some pairs. Each array has a row for each pair and a column for each source."""
+
+    first: Positions  # the best pair in that source
+    second: Positions
+    strength: Doubles  # 0 if the source has no such pair
+    interacts: NDArray[np.bool_]  # whether that pair is an edge
+    confidence: Doubles  # in both counterparts
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """The interactions that a species may have. Each part is worked out when it is first asked for."""
+
+    comparison: Comparison
+    target: int
+
+    @property
+    def network(self) -> Network:
+        return self.comparison[self.target]
+
+    @property
+    def own(self) -> Wiring:
+        return Wiring.of(self.comparison, self.target)
+
+    @cached_property
+    def sources(self) -> Sequence[Source]:
+        return sources_of(self.comparison, self.target)
+
+    @cached_property
+    def lent(self) -> Ranking:
+        """By the sources alone, whether the target's network has the pair or not."""
+        examples = from_sources(self.sources, self.network.n_nodes)
+        return Ranking.of(examples.a, examples.b, probability(examples.log_odds(SOURCE_WEIGHTS)))
+
+    @cached_property
+    def new(self) -> Ranking:
+        """The pairs that the target's network lacks, by all the evidence."""
+        found, network = self.lent, self.network
+        if self.own.edges.nnz:
+            lent = self.lent.matrix(network.n_nodes)
+            examples = from_own_network(self.own, lent)
+            found = Ranking.of(examples.a, examples.b, probability(examples.log_odds(NETWORK_WEIGHTS)))
+            found = found.select(found.scores >= LEAST_PROBABILITY)
+            found = found.select(entries(lent, found.a, found.b) + self.shared_neighbours(found) > 0)
+        is_new = entries(network.adjacency, network.name_order[found.a], network.name_order[found.b]) == 0
+        found = found.select(is_new & (found.scores >= LEAST_PROBABILITY)).select(slice(MOST_ROWS))
+        return replace(found, scores=found.scores.round(PLACES))
+
+    def shared_neighbours(self, pairs: Ranking) -> NDArray[np.intp]:
+        return row_products(self.own.adjacency, pairs.a, pairs.b).astype(np.intp)
+
+    def support(self, pairs: Ranking) -> Support:
+        """A pair's source may be one protein twice, if the two are paralogs."""
+        shape = len(pairs), max(len(self.sources), 1)
+        found = Support(*(np.zeros(shape, kind) for kind in (np.int32, np.int32, np.float64, np.bool_, np.float64)))
+        for k, source in enumerate(self.sources):
+            wiring = source.wiring
+            reasons = (
+                wiring.closeness
+                + EDGE_FIRST * wiring.adjacency
+                + PARALOG_SUPPORT * sparse.eye_array(len(wiring.degrees))
+            )
+            x, y, strength = largest_terms(source.shares, sparse.csr_array(reasons), pairs.a, pairs.b)
+            found.first[:, k], found.second[:, k], found.strength[:, k] = x, y, strength
+            found.interacts[:, k] = entries(wiring.edges, x, y) > 0
+            found.confidence[:, k] = entries(source.confidence, pairs.a, x) * entries(source.confidence, pairs.b, y)
+        return found

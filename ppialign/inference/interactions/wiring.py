@@ -1,0 +1,106 @@
+"""What one species' own network says about which of its proteins belong together."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from ppialign.inference.neighbourhoods import NEGLIGIBLE, edge_cosines, symmetric, unit_neighbourhoods
+from ppialign.inference.products import largest_in_rows
+from ppialign.model.comparison import Comparison
+from ppialign.model.network import Network
+from ppialign.runtime.types import Doubles
+
+NEAREST = 80  # proteins that are kept as close to each; a ribosome has about as many
+WEIGHT_SPREAD = 0.5  # the best edge of a weighted network counts this much more than the median one, and the worst less
+HUB_DISCOUNT = 0.25  # an edge counts as its proteins' degrees to minus this power, since a sticky partner says little
+
+# The parts of `closeness`, which add up to 1. Held-out figures change little with them.
+CLOSE_BY_AFFINITY, CLOSE_BY_PARTNERS, TIGHT_EDGE, ANY_EDGE = 0.38, 0.2, 0.38, 0.04
+
+_kept: WeakKeyDictionary[Comparison, dict[int, Wiring]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False)
+class Wiring:
+    """A network's direct edges, and what follows from them.
+
+    Args:
+        edges: symmetric, with a weight around 1 for each edge.
+        has_counterpart: which proteins have one in any species. Only they can lend anything.
+    """
+
+    edges: sparse.csr_array
+    has_counterpart: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, comparison: Comparison, species: int) -> Wiring:
+        """It is kept as long as the comparison, because each species is a source for all the others."""
+        kept, network = _kept.setdefault(comparison, {}), comparison[species]
+        if species not in kept:
+            has_counterpart = np.zeros(network.n_nodes, np.bool_)
+            for other in set(range(len(comparison))) - {species}:
+                has_counterpart[network.name_ranks[comparison.between(species, other).nodes1]] = True
+            a, b = network.name_ranks[network.edges[network.is_direct]].T.astype(np.int32)
+            kept[species] = cls(symmetric(a, b, _relative_weights(network), network.n_nodes), has_counterpart)
+        return kept[species]
+
+    @cached_property
+    def adjacency(self) -> sparse.csr_array:
+        return self.edges.sign()
+
+    @cached_property
+    def degrees(self) -> NDArray[np.integer]:
+        return np.diff(self.edges.indptr)
+
+    @cached_property
+    def affinities(self) -> sparse.csr_array:
+        return edge_cosines(sparse.csr_array(edge_cosines(self.edges).multiply(self.edges)))
+
+    @cached_property
+    def partners(self) -> sparse.csr_array:
+        """Unit neighbourhoods in which hubs count less."""
+        discount = sparse.diags_array((self.degrees + 1.0) ** -HUB_DISCOUNT)
+        return unit_neighbourhoods(discount @ self.edges @ discount)
+
+    @cached_property
+    def close_by_partners(self) -> sparse.csr_array:
+        return nearest(self.partners, self.has_counterpart, NEAREST)
+
+    @cached_property
+    def closeness(self) -> sparse.csr_array:
+        """From 0 to 1: how well the network bears out that two proteins belong together, with an edge or without."""
+        return sparse.csr_array(
+            CLOSE_BY_AFFINITY * nearest(unit_neighbourhoods(self.affinities), self.has_counterpart, NEAREST)
+            + CLOSE_BY_PARTNERS * self.close_by_partners
+            + TIGHT_EDGE * self.affinities
+            + ANY_EDGE * self.edges
+        )
+
+
+def nearest(neighbourhoods: sparse.csr_array, among: NDArray[np.bool_], most: int) -> sparse.csr_array:
+    """The cosines of the pairs in which one protein is among the `most` nearest to the other."""
+    chosen = sparse.csr_array(sparse.diags_array(among.astype(np.float64)) @ neighbourhoods)
+    return as_pairs(largest_in_rows(chosen, sparse.csr_array(chosen.T), most + 1, NEGLIGIBLE))
+
+
+def as_pairs(matrix: sparse.csr_array) -> sparse.csr_array:
+    """Symmetric, without a diagonal, and at most 1."""
+    pairs = sparse.csr_array(matrix.maximum(matrix.T) - sparse.diags_array(matrix.diagonal()))
+    np.minimum(pairs.data, 1, out=pairs.data)
+    return pairs
+
+
+def _relative_weights(network: Network) -> Doubles:
+    """Weights come on any scale, so only their rank among the network's direct edges counts."""
+    weights = network.edge_attributes.get("direct_weight", network.edge_attributes.get("weight"))
+    if weights is None or weights.ndim > 1:
+        return np.ones(network.is_direct.sum())
+    _, level, counts = np.unique(weights[network.is_direct], return_inverse=True, return_counts=True)
+    quantiles = (counts.cumsum() - counts / 2) / max(len(level), 1)
+    return 1 + WEIGHT_SPREAD * (2 * quantiles[level] - 1)
