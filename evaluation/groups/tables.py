@@ -86,13 +86,13 @@ def _hides_transfer(network: Network) -> bool:
 
 def _edges_by_row(
     network: Network, group: NDArray[np.intp], rows: NDArray[np.intp]
-) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The rows and ends of the edges that are in a row, with the lower group first. Direct edges lead their row."""
     rows, ends, is_direct = rows[rows >= 0], network.edges[rows >= 0], network.is_direct[rows >= 0]
     place = (group * network.n_nodes + network.name_ranks)[ends]
     ends = np.where(place[:, :1] < place[:, 1:], ends, ends[:, ::-1])
     order = np.lexsort((network.name_ranks[ends] @ [network.n_nodes, 1], 2 * rows + ~is_direct))
-    return rows[order], ends[order]
+    return rows[order], ends[order].astype(np.intp)
 
 
 def _cells(rows: NDArray[np.intp], names: NDArray[np.object_], count: int) -> NDArray[np.object_]:

@@ -43,7 +43,7 @@ def counterpart_groups(comparison: Comparison) -> Groups:
         kept = ~fillers(alignment) & ~np.isin(paired, ends).any(axis=0)
         ends, confidence = np.hstack([ends, paired[:, kept]]), np.append(confidence, alignment.confidence[kept])
 
-    component = connected_components(membership(*ends, (starts[-1], starts[-1])), directed=False)[1]
+    component = connected_components(membership(ends[0], ends[1], (starts[-1], starts[-1])), directed=False)[1]
     network = np.repeat(np.arange(len(networks)), np.diff(starts))
     node = np.concatenate([own.name_order for own in networks])
     proteins = starts[network] + node

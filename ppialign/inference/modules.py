@@ -206,8 +206,7 @@ def find_modules(
 def _named(module: Module, namer: Namer) -> Module:
     """The core gives the name, since further subunits may belong elsewhere. Paralogs of one protein are not enough."""
     found = namer.name([np.unique(members.indices) for members in module.units.members])
-    shared = module.dots[np.count_nonzero(module.dots >= 0, axis=1) > 1]
-    is_fitting = found.name and namer.name([nodes[nodes >= 0] for nodes in shared.T]).name
+    is_fitting = found.name and namer.name(module.units.representatives(module.comparison)).name
     return replace(module, name=found.name if is_fitting else "", term=found.term, term_name=found.term_name)
 
 
@@ -241,7 +240,7 @@ def _conserved(units: Units, cluster: Nodes, links: Sequence[sparse.csr_array]) 
     return total - np.max(repeats, axis=0), np.column_stack(takes_part)
 
 
-def _is_present(linked: NDArray[np.float64], takes_part: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _is_present(linked: NDArray[np.number], takes_part: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Which species have each cluster, from how many of its units interact within it there.
 
     The two species with most have it. Another needs at least half as many as these, and enough for a module.

@@ -69,6 +69,21 @@ class Units:
         members = tuple(own[kept] for own in self.members)
         return Units(members, self.confidence[kept], self.sizes[kept], self.origin[kept])
 
+    def representatives(self, comparison: Comparison) -> list[Nodes]:
+        """For each species, one member of each unit that shares no protein with a likelier one."""
+        chosen: list[list[int]] = [[] for _ in self.members]
+        rows = [np.split(members.indices, members.indptr[1:-1]) for members in self.members]
+        for unit in np.argsort(-self.confidence, kind="stable").tolist():
+            firsts = {
+                species: min(own[unit].tolist(), key=comparison[species].names.__getitem__)
+                for species, own in enumerate(rows)
+                if len(own[unit])
+            }
+            if not any(node in chosen[species] for species, node in firsts.items()):
+                for species, node in firsts.items():
+                    chosen[species].append(node)
+        return [np.array(nodes, np.intp) for nodes in chosen]
+
     def clusters(self, affinities: Sequence[sparse.csr_array], seed: int = 0) -> Nodes:
         """Each unit's cluster. Two units attract each other by their mean affinity in the two species where it is
         highest, so that a complex of one clade holds together however many other species lack it.

@@ -136,8 +136,8 @@ def _by_columns(
     """Keep each id in the network of its column, if the columns are species."""
     if len(networks) == 2 and not titles:  # rows of two species are pairs, which may be written either way round
         first, second = networks.values()
-        columns = _species_columns(table, found)
-        return _join_columns(table, found, columns, (first, second)) if columns else found
+        paired = _species_columns(table, found)
+        return _join_columns(table, found, paired, (first, second)) if paired else found
 
     has = found != UNKNOWN
     counts = np.array([np.bincount(table.columns, own) for own in has]).T
@@ -153,7 +153,7 @@ def _by_columns(
 
 
 def _assign_columns(
-    counts: NDArray[np.float64], names: list[str], titles: Sequence[str]
+    counts: NDArray[np.number], names: list[str], titles: Sequence[str]
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The columns that name most proteins of each network. In a tie the title decides, and then the position."""
     from scipy.optimize import linear_sum_assignment  # slow to import, and pairs do without

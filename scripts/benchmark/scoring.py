@@ -54,7 +54,9 @@ class Judge:
     def score(self, path: Path) -> dict[str, Any]:
         """The scores of an alignment under the new names, and the worth of its confidence column if it has one."""
         found = read_matching(path, *self.disguised)
-        matching = Matching(*self.scorer.networks, found.nodes1, found.nodes2, found.confidence)
+        matching = Matching(
+            self.scorer.networks[0], self.scorer.networks[1], found.nodes1, found.nodes2, found.confidence
+        )
         result = self.scorer.evaluate(matching)
         scores = dict(result)
         if matching.confidence is not None and len(matching):
