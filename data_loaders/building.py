@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from array import array
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
@@ -15,6 +14,9 @@ from numpy.typing import ArrayLike, NDArray
 from data_loaders.ids.numbering import Numbering, check_size
 from data_loaders.text.tables import Table
 from ppialign.model.network import Network, Origin
+from ppialign.model.screening import screen
+
+_NO_ROWS = np.empty((0, 2), np.int32)
 
 
 def build_network(
@@ -27,30 +29,62 @@ def build_network(
     min_score: float | None = None,
     dropped: Mapping[str, int] | None = None,
     details: Mapping[str, Any] | None = None,
+    unwanted: Mapping[str, NDArray[np.bool_]] | None = None,
+    filtered: NDArray[np.int32] = _NO_ROWS,
+    negative: NDArray[np.bool_] | None = None,
+    stated: Mapping[str, str] | None = None,
     needs_edges: bool = True,
 ) -> Network:
-    """Nodes are sorted by name. One that has no edge is kept only if the file has `declared` it."""
-    ends, dropped = np.asarray(ends, dtype=np.int32).reshape(-1, 2), Counter(dropped)
-    if min_score is not None and attributes and "weight" in attributes:
-        strong = attributes["weight"] >= min_score
-        dropped[f"score below {min_score:g}"] = int((~strong).sum())
-        ends, attributes = ends[strong], {name: values[strong] for name, values in attributes.items()}
+    """Nodes are sorted by name. One that has no edge is kept only if the file has `declared` it.
+
+    `dropped` counts the rows that are gone already, and `filtered` has the ends of those that a filter removed.
+    `unwanted` marks the rows that further filters remove. `negative` and `stated` are as for `screen`.
+    """
+    ends, attributes = np.asarray(ends, dtype=np.int32).reshape(-1, 2), attributes or {}
+    weights, filters = attributes.get("weight"), dict(unwanted or {})
+    names, is_protein, kept, counts, found = screen(names, ends, None if min_score == 0 else weights, negative, stated)
+    counts.update(dropped)
+    if min_score is not None and weights is not None:
+        filters[f"score below {min_score:g}"] = weights < min_score
+    are_interactions = kept.copy()
+    for cause, rows in filters.items():
+        counts[cause] += int((kept & rows).sum())
+        kept &= ~rows
+    if not kept.all():
+        filtered = np.concatenate([filtered, ends[are_interactions & ~kept]])
+        ends, attributes = ends[kept], {name: values[kept] for name, values in attributes.items()}
     used = np.zeros(len(names), bool)
     is_edge = ends[:, 0] != ends[:, 1]
     used[ends if is_edge.all() else ends[is_edge]] = used[list(declared)] = True
-    nodes = sorted({names[k] for k in np.flatnonzero(used).tolist()})
+    nodes = sorted({names[k] for k in np.flatnonzero(used & is_protein).tolist()})
     position = dict(zip(nodes, count()))
     # The ids that are left out only stand in self-interactions, which any position turns into loops.
     ends = np.array([position.get(name, 0) for name in names], dtype=np.int32)[ends]
     network = Network.from_indices(nodes or [""], ends, attributes)
-    dropped.update(network.origin.dropped)
+    counts.update(network.origin.dropped)
+    dropped = dict(sorted((+counts).items()))
     if not (network.n_edges if needs_edges else nodes):
-        reasons = ", ".join(f"{reason}: {rows:,}" for reason, rows in sorted((+dropped).items()))
+        reasons = ", ".join(f"{reason}: {rows:,}" for reason, rows in dropped.items())
         remedy = f"every row was dropped ({reasons}); loosen the filters or check the file"
         raise table.error(f"the network is empty: {remedy if reasons else 'no interactions; give two ids a line'}")
-    return replace(
-        network, origin=Origin(table.name, None, dict(sorted((+dropped).items())), {} if details is None else details)
-    )
+    details = {**(details or {}), **found, **_cost(network, position, names, filtered)}
+    return replace(network, origin=Origin(table.name, None, dropped, details))
+
+
+def _cost(network: Network, position: dict[str, int], names: list[str], rows: NDArray[np.int32]) -> dict[str, Any]:
+    """The interactions and the proteins that only some filtered rows have."""
+    if not len(rows):
+        return {}
+    index = dict(position)
+    first, second = np.array([index.setdefault(name, len(index)) for name in names], np.int32)[rows].T
+    first, second = np.minimum(first, second)[first != second], np.maximum(first, second)[first != second]
+    own = network.edges[:, 0].astype(np.int64) << 32 | network.edges[:, 1]
+    keys = np.concatenate([own, first.astype(np.int64) << 32 | second])
+    keys.sort()
+    proteins = np.zeros(len(index), bool)
+    proteins[first] = proteins[second] = True
+    interactions = int(np.count_nonzero(keys[1:] != keys[:-1])) + 1 - network.n_edges
+    return {"filtered_out": {"interactions": interactions, "proteins": int(proteins[network.n_nodes :].sum())}}
 
 
 class Edges:

@@ -28,6 +28,7 @@ Texts = tuple[str, ...]
 FILTERS = {"taxon", "id_type", "interaction_type", "methods", "exclude_methods", "min_publications"}
 
 _NO_ID = {"", "-", "unknown", "na", "null"}
+_BY_CHOICE = {"not physical", "not genetic", "other method", "not low throughput", "not high throughput"}
 
 
 class Assay(NamedTuple):
@@ -44,6 +45,7 @@ class Assay(NamedTuple):
 class Protein(NamedTuple):
     ids: list[tuple[str, str]]  # each with its kind, such as ("entrez", "7157"); the first of a kind counts
     own: int = 0  # how many of them, from the start, the row gives as its identifier
+    cause: str = ""  # why it is no protein, and has no ids
 
 
 @dataclass(frozen=True)
@@ -93,38 +95,56 @@ def read_experiments(table: Table, options: ReadOptions, layout: Layout) -> Netw
     for reason, n in zip(reasons, uses, strict=True):
         dropped[reason] += n * bool(reason)
     kept = np.flatnonzero(np.array([not reason for reason in reasons], bool)[rows[2]])
+    filtered = rows[:2, np.array([reason in _BY_CHOICE for reason in reasons], bool)[rows[2]]]
 
     cells, seen = list(proteins), np.flatnonzero(np.bincount(rows[:2, kept].ravel()))
     parsed = [layout.protein(cells[k]) for k in seen.tolist()]
     ids, id_type = _node_ids(table, parsed, options.id_type or layout.id_type, bool(options.isoforms))
-    names = sorted({*ids, ""})
-    position, node_of = dict(zip(names, count())), np.zeros(len(cells), np.int64)
-    node_of[seen] = [position[name] for name in ids]
-    ends = node_of[rows[:2, kept]].T
+    others = np.setdiff1d(np.flatnonzero(np.bincount(filtered.ravel())), seen)
+    other_ids = _ids_of_type([layout.protein(cells[k]) for k in others.tolist()], id_type, bool(options.isoforms))
+    names = sorted({*ids, *other_ids, ""})
+    position, node_of = dict(zip(names, count())), np.zeros(len(cells), np.int32)
+    node_of[np.concatenate([seen, others])] = [position[name] for name in (*ids, *other_ids)]
+    ends, filtered = node_of[rows[:2, kept]].T, node_of[filtered].T
     named = (ends > 0).all(axis=1)
-    dropped[f"no {options.id_type or layout.id_type or 'protein'} id"] = int((~named).sum())
+    causes = {k: protein.cause for k, protein in zip(seen.tolist(), parsed, strict=True) if protein.cause}
+    no_id = f"no {options.id_type or layout.id_type or 'protein'} id"
+    dropped.update(causes.get(a) or causes.get(b, no_id) for a, b in rows[:2, kept[~named]].T.tolist())
     ends, kept = ends[named], kept[named]
 
     attributes: dict[str, NDArray[Any]] = {"weight": np.concatenate(weights)[kept]} if scored else {}
+    unwanted = {}
     if cited:
         papers = [{*layout.papers(cell)} or {cell} for (cell,) in references]
-        attributes["publications"] = _count_papers(ends.min(1) * len(names) + ends.max(1), rows[3, kept], papers)
-        enough = attributes["publications"] >= (options.min_publications or 1)
-        dropped[f"fewer than {options.min_publications} publications"] = int((~enough).sum())
-        ends, attributes = ends[enough], {name: values[enough] for name, values in attributes.items()}
+        pairs = ends.min(1).astype(np.int64) * len(names) + ends.max(1)
+        attributes["publications"] = _count_papers(pairs, rows[3, kept], papers)
+        if least := options.min_publications:
+            unwanted[f"fewer than {least} publications"] = attributes["publications"] < least
     details["id_type"] = id_type
     network = build_network(
-        table, names, ends, attributes, min_score=options.min_score, dropped=dropped, details=details
+        table,
+        names,
+        ends,
+        attributes,
+        min_score=options.min_score,
+        dropped=dropped,
+        details=details,
+        unwanted=unwanted,
+        filtered=filtered[(filtered > 0).all(axis=1)],
     )
     return _with_other_ids(network, zip(ids, parsed, strict=True))
+
+
+def _ids_of_type(proteins: list[Protein], id_type: str, isoforms: bool) -> list[str]:
+    ids = [next((id_ for kind, id_ in protein.ids if kind == id_type), "") for protein in proteins]
+    return ids if isoforms else list(map(without_isoform, ids))
 
 
 def _node_ids(table: Table, proteins: list[Protein], wanted: str | None, isoforms: bool) -> tuple[list[str], str]:
     """Each protein's id of one kind, or "", and that kind."""
     usual = Counter(kind for protein in proteins for kind in {kind for kind, _ in protein.ids[: protein.own]})
     id_type = wanted or min(usual, key=lambda kind: (-usual[kind], kind != "uniprot", kind), default="")
-    ids = [next((id_ for kind, id_ in protein.ids if kind == id_type), "") for protein in proteins]
-    ids = ids if isoforms else list(map(without_isoform, ids))
+    ids = _ids_of_type(proteins, id_type, isoforms)
     if wanted and proteins and not any(ids):
         kinds = sorted({kind for protein in proteins for kind, _ in protein.ids})
         raise table.error(f"this file has no {wanted} ids, only {examples(kinds, 12)}; choose another --id-type")

@@ -16,6 +16,7 @@ from data_loaders.options import ReadOptions
 from data_loaders.text.tables import Table
 from ppialign.model.network import Network
 from ppialign.naming.identifiers import examples, resolve, whole_number
+from ppialign.naming.non_proteins import cause_of, cause_of_type, leading_protein
 
 _NAME_KEYS = "name", "shared name", "label"
 WEIGHT_KEYS = "weight", "combined_score", "score", "stringdb::score", "confidence", "value"
@@ -27,6 +28,7 @@ class Graph:
         self.declared: dict[str, str] = {}  # id -> name, "" where there is none
         self._edges, self._weights, self._lines = Edges(table), array("d"), array("q")
         self._numbered_by_cytoscape = False
+        self._causes: dict[str, str] = {}  # id -> why the node is no protein
 
     def add_node(self, line: int, node: str | None, data: Mapping[str, str]) -> None:
         if not node or node in self.declared:
@@ -35,6 +37,9 @@ class Graph:
         self._edges.node(node)
         self.declared[node] = next(filter(None, map(data.get, _NAME_KEYS)), "")
         self._numbered_by_cytoscape |= "suid" in data
+        stated = "type" in data and cause_of_type(data["type"])
+        if cause := stated or ("represents" in data and ":" in data["represents"] and cause_of(data["represents"])):
+            self._causes[node] = cause
 
     def add_edge(self, line: int, source: str | None, target: str | None, data: Mapping[str, str]) -> None:
         if not source or not target:
@@ -67,10 +72,17 @@ class Graph:
         weights = np.array(self._weights)
         attributes = None if np.isnan(weights).all() else {"weight": np.nan_to_num(weights, nan=1.0)}
         declared = range(len(ids) if self.declared else 0)
+        stated = {name: self._causes[node] for name, node in zip(names, ids, strict=True) if node in self._causes}
         network = build_network(
-            self.table, names, self._edges.ends, attributes, declared=declared, min_score=options.min_score
+            self.table,
+            names,
+            self._edges.ends,
+            attributes,
+            declared=declared,
+            min_score=options.min_score,
+            stated=stated,
         )
         if by_name or not any(given):
             return network
-        labels = tuple(map(dict(zip(names, given, strict=True)).__getitem__, network.names))
+        labels = tuple(map(dict(zip(map(leading_protein, names), given, strict=True)).__getitem__, network.names))
         return replace(network, labels=labels, aliases=resolve((name, k, 0) for k, name in enumerate(labels) if name))

@@ -22,10 +22,13 @@ from data_loaders.ids.aliases import apply_id_map, mismatch
 from data_loaders.ids.id_maps import IdMap, read_id_map
 from data_loaders.ids.taxa import member_of_taxon
 from data_loaders.options import CHOICES, ReadOptions, flag
+from data_loaders.provenance import provenance
 from data_loaders.text.files import FilePath, open_text
 from data_loaders.text.tables import Table
 from ppialign.errors import InputError
 from ppialign.model.network import Network
+from ppialign.model.screening import warn_of_damage
+from ppialign.naming.non_proteins import ERROR_VALUE
 
 _COMMENTS = "#", "% "  # the second as in KONECT's and Network Repository's edge lists
 _FOR_EVERY_FORMAT = {"format", "member", "id_map", "info"}
@@ -74,13 +77,18 @@ def read_network(path: FilePath, *, if_applicable: Collection[str] = (), **optio
     >>> read_network("edges.tsv", columns="1,3,4", min_score=0.5).nodes
     ('ACT1', 'COF1')
     """
-    chosen = ReadOptions(**options)
+    network = _read(path, ReadOptions(**options), if_applicable)
+    warn_of_damage(str(network.origin.path), network.origin.dropped, network.origin.details)
+    return network
+
+
+def _read(path: FilePath, chosen: ReadOptions, if_applicable: Collection[str]) -> Network:
     if named := parse_source(path):
         path, aliases = fetch_network(named)
         chosen = replace(chosen, id_map=(*aliases, *chosen.id_map), taxon=chosen.taxon or named.taxon)
     by_taxon = partial(member_of_taxon, path, chosen.taxon) if chosen.taxon else None
     with open_text(path, chosen.member or by_taxon) as text:
-        table = Table(text, _COMMENTS, header=chosen.header)
+        table = Table(text, _COMMENTS, header=chosen.header, not_comment=ERROR_VALUE)
         name = chosen.format or (
             "edges" if chosen.columns and "columns" not in if_applicable else _recognise(table, chosen)
         )
@@ -89,9 +97,9 @@ def read_network(path: FilePath, *, if_applicable: Collection[str] = (), **optio
     if chosen.min_score is not None and "weight" not in network.edge_attributes and "min_score" not in ignored:
         ignored.append("min_score")
     if refused := [flag(option) for option in ignored if option not in if_applicable]:
-        remedy = "leave the option out" + ", or name a weight with --columns" * (
-            (name, refused[0]) == ("edges", "--min-score")
-        )
+        remedy = "leave the option out"
+        if (name, refused[0]) == ("edges", "--min-score"):
+            remedy += ", or name a weight with --columns"
         raise table.error(f"{refused[0]} does not apply to this file, which is read as {name}; {remedy}")
 
     info = chosen.info or (info_beside(path) if name == "string" else None)
@@ -109,7 +117,7 @@ def read_network(path: FilePath, *, if_applicable: Collection[str] = (), **optio
         if option not in (*ignored, "id_map", "info")
     }
     details = applied | dict(network.origin.details) | ({"ignored_options": ignored} if ignored else {})
-    details |= species_details(named, details.get("taxon"))
+    details |= species_details(named, details.get("taxon")) | provenance(table.name, name, details)
     return replace(network, origin=replace(network.origin, format=name, details=details))
 
 
@@ -135,7 +143,7 @@ def held_in_input(network: Network, pairs: Iterable[tuple[Hashable, Hashable]]) 
         options |= {"columns": origin.details.get("chosen_columns", ()), "min_score": 0}
         if options.get("id_type") not in CHOICES["id_type"]:  # such as DIP's own, which is then chosen again
             options["id_type"] = None
-        whole = read_network(origin.path, if_applicable=options, format=origin.format, **options)
+        whole = _read(origin.path, ReadOptions(format=origin.format, **options), options)
     first, second = whole.locate(name for pair in pairs for name in pair).reshape(-1, 2).T
     keys = np.minimum(first, second) * whole.n_nodes + np.maximum(first, second)
     return np.isin(keys, whole.edges[:, 0].astype(np.int64) * whole.n_nodes + whole.edges[:, 1])

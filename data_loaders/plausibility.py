@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from string import digits
 
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from data_loaders.text.headers import Row, cells, is_number, shape
 from ppialign.model.similarity import UNLIKELY_SCORE, are_evalues
-from ppialign.naming.column_names import PROTEIN, names_pair, role
+from ppialign.naming.column_names import PROTEIN, column_name, names_ids, names_pair, role
 
 RARE_SHAPE = 0.05  # of the ids; a header's words may by chance have the pattern of a few gene symbols
 SHAPES_SEEN = 2000  # ids, which is enough to know their usual patterns
@@ -104,6 +104,30 @@ def is_heading(written: Row, position: int, names: Sequence[str], ends: NDArray[
     unlike = _unlike(words, _others(names, {*ends[: position + 1].flat})) if words else set()
     has_word = any(n.isalpha() and (role(n.lower()) == PROTEIN or (n in unlike and n[3:].islower())) for n in own)
     return (len(unlike) == 2) + has_word > has_number and _occur_once(row, row, ends)
+
+
+def table_above(rows: Mapping[int, Row]) -> int | None:
+    """The line at which a table of edges starts among the rows that were taken for a title."""
+    wide = {line: row for line, row in rows.items() if len(row) > 1 and not any(" " in cell for cell in row[:2])}
+    has_header = any(sum(role(column_name(cell)) == PROTEIN for cell in row) > 1 for row in [*wide.values()][:-1])
+    ids = [cell for row in wide.values() for cell in row[:2]]
+    return min(wide) if has_header or len({*ids}) < len(ids) else None
+
+
+def second_header(names: Sequence[str], ends: NDArray[np.int32], after_blanks: Collection[int]) -> list[str] | None:
+    """A later row of two words that occur nowhere else, of which one is a name for ids.
+
+    It must be among the rows `after_blanks`, or else unlike the ids.
+    """
+    is_lone = np.bincount(ends.ravel(), minlength=len(names)) == 1
+    rows = np.flatnonzero(is_lone[ends[:, 0]])
+    for k in rows[is_lone[ends[rows, 1]] & (rows > 0)][:SHAPES_SEEN].tolist():
+        row = [names[end] for end in ends[k]]
+        if all(len(cell) > 1 and cell[0].isalpha() for cell in row) and any(map(names_ids, row)):
+            can_tell = len(names) * RARE_SHAPE > 2
+            if k in after_blanks or (can_tell and len(_unlike(row, _others(names, {*ends[k]}))) == 2):
+                return row
+    return None
 
 
 def ends_in_total(names: Sequence[str], ends: NDArray[np.int32]) -> bool:

@@ -23,7 +23,7 @@ from ppialign.naming.identifiers import resolve
 
 OPTIONS = {"min_score"}
 
-_NODE_KEYS = "name", "shared name", "represents", "alias"
+_NODE_KEYS = "name", "shared name", "represents", "alias", "type"
 
 
 def recognise(table: Table) -> bool:
@@ -51,7 +51,7 @@ def read(table: Table, options: ReadOptions) -> Network:
         raise table.error("expected CX2's nodes with an id and edges with s and t; export the file again") from None
     network = graph.build(options, ids_are_internal=True)
     nodes = network.locate(name for _, name, _ in other_ids).tolist()
-    claims = ((id_, node, rank) for (id_, _, rank), node in zip(other_ids, nodes, strict=True) if id_)
+    claims = ((id_, node, rank) for (id_, _, rank), node in zip(other_ids, nodes, strict=True) if id_ and node >= 0)
     return replace(network, aliases=resolve(claims))
 
 

@@ -10,6 +10,7 @@ or else the first two if nothing speaks against it. Columns of numbers become ed
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,11 +19,12 @@ from data_loaders import plausibility
 from data_loaders.building import Edges, build_network
 from data_loaders.ids.numbering import Ids
 from data_loaders.options import ReadOptions
-from data_loaders.text.columns import Columns
-from data_loaders.text.headers import is_numeric
+from data_loaders.text.columns import Cells, Columns
+from data_loaders.text.headers import cells, is_numeric
 from data_loaders.text.tables import Table, as_id
 from ppialign.errors import InputError
 from ppialign.model.network import Network
+from ppialign.model.screening import negative_words
 from ppialign.naming.column_names import (
     LOWER_IS_BETTER,
     MAX_WIDTH,
@@ -40,6 +42,16 @@ OPTIONS = {"header", "columns", "min_score"}
 ORDER = 2
 MAX_ATTRIBUTES = 16  # more columns of numbers than STRING has are measurements, which only cost memory
 ROWS_SEEN = 5000  # to compare columns; a sorted file may start with hundreds of rows of one protein
+_ONE_TABLE = "save the interactions in a file of their own"
+
+
+class _Rows(NamedTuple):
+    names: list[str]
+    pairs: NDArray[np.int32]
+    attributes: dict[str, NDArray[np.float64]]  # the complete columns of numbers
+    negative: NDArray[np.bool_] | None  # whether a label says that the pair does not interact
+    gaps: int  # the rows that lacked an id
+    after_blanks: set[int]  # the rows that follow a blank line or a comment
 
 
 def recognise(table: Table) -> bool:
@@ -55,11 +67,15 @@ def read(table: Table, options: ReadOptions) -> Network:
     proteins = (chosen[0], chosen[1]) if chosen else protein_columns(header)
     is_named = bool(chosen) or sides(header, proteins[0]) == sorted(proteins)  # R's V1 V2 V3 name nothing
     _refuse_matrix(table)
+    if line := plausibility.table_above(table.rows_above_header()):
+        raise table.error(f"a second table starts here, below that of line {line}; {_ONE_TABLE}", table.first_line - 1)
     may_be_database = not chosen and proteins != (0, 1) and table.column("source") in proteins
     if (may_be_database or not is_named) and 2 < width <= MAX_WIDTH:
         _check_columns(table, proteins, width)
     columns = _number_columns(table, proteins, width, chosen)
-    names, pairs, attributes, gaps = _read_columns(table, width, proteins, columns)
+    labels = _label_columns(table, proteins, width)
+    columns = {name: k for name, k in columns.items() if k not in labels or k in chosen}
+    names, pairs, attributes, negative, gaps, after_blanks = _read_columns(table, width, proteins, columns, labels)
     is_unnamed = "weight" in columns and not chosen and columns["weight"] not in score_columns(header)
     if is_unnamed and plausibility.may_be_pvalues(attributes["weight"]):
         attributes[f"column{columns['weight'] + 1}"] = attributes.pop("weight")
@@ -70,33 +86,62 @@ def read(table: Table, options: ReadOptions) -> Network:
     elif options.header is not False and not is_named:
         _check_top(table, names, pairs)
     if not chosen and len(pairs):
+        if row := plausibility.second_header(names, pairs, after_blanks):
+            remedy = f"{_ONE_TABLE}, or pass --columns {proteins[0] + 1},{proteins[1] + 1} if these are proteins"
+            raise table.error(f"a second table seems to start at the row ({examples(row)}); {remedy}")
         _check_ids(table, names, pairs, proteins, is_named)
     details = {"columns": top} if top else {}
     return build_network(
-        table, names, pairs, attributes, min_score=options.min_score, dropped={"no id": gaps}, details=details
+        table,
+        names,
+        pairs,
+        attributes,
+        min_score=options.min_score,
+        negative=negative,
+        dropped={"no id": gaps},
+        details=details,
     )
 
 
 def _read_columns(
-    table: Table, width: int, proteins: tuple[int, int], columns: dict[str, int]
-) -> tuple[list[str], NDArray[np.int32], dict[str, NDArray[np.float64]], int]:
-    """The ids, their numbers in each row, the complete columns of numbers, and how many rows lacked an id."""
+    table: Table, width: int, proteins: tuple[int, int], columns: dict[str, int], labels: dict[int, set[str]]
+) -> _Rows:
     weight = columns.get("weight", -1)
     # Spaces cannot mark an empty cell, so a short row among them is broken.
     required = width if table.separator == " " and not table.header else max(*proteins, weight) + 1
     ids, ends, gaps = Ids(), [np.empty((0, 2), np.int32)], 0
     values = {name: [np.empty(0)] for name in columns}
-    for block in Columns(table, width, proteins, {*columns.values()}, required).blocks():
+    negative, after_blanks = [np.empty(0, bool)], set[int]()
+    for block in Columns(table, width, {*proteins, *labels}, {*columns.values()}, required).blocks():
         for k in proteins:  # a data frame writes 7157.0 if the column has gaps, and a gap is an id that did not map
-            codes, cells = block.texts[k]
-            if "" in cells and any(cell.endswith(".0") for cell in cells):
-                filled = np.array(list(map(bool, cells)))[codes]
+            codes, written = block.texts[k]
+            if "" in written and any(cell.endswith(".0") for cell in written):
+                filled = np.array(list(map(bool, written)))[codes]
                 block, gaps = block.where(filled), gaps + int((~filled).sum())
+        after_blanks.update((np.flatnonzero(np.diff(block.lines) > 1)[:ROWS_SEEN] + 1 + sum(map(len, ends))).tolist())
         ends.append(ids.pairs(block, proteins))
         for name, k in columns.items():
             values[name].append(block.scores(k) if k == weight else block.numbers(k))
+        if labels:
+            negative.append(np.any([_is_among(block.texts[k], words) for k, words in labels.items()], axis=0))
     joined = {name: np.concatenate(parts) for name, parts in values.items()}
-    return ids.names, np.concatenate(ends), {name: v for name, v in joined.items() if np.isfinite(v).all()}, gaps
+    complete = {name: column for name, column in joined.items() if np.isfinite(column).all()}
+    return _Rows(
+        ids.names, np.concatenate(ends), complete, np.concatenate(negative) if labels else None, gaps, after_blanks
+    )
+
+
+def _label_columns(table: Table, proteins: tuple[int, int], width: int) -> dict[int, set[str]]:
+    """The columns that tell interactions from negative examples, each with its words for the latter."""
+    names = dict(enumerate(table.header or ()))
+    if not names and width == 3 and not is_numeric(table.sample, 2):  # numbers there are a weight
+        names = {2: "label"}
+    words = {k: negative_words(name, cells(table.sample, k)) for k, name in names.items() if k not in proteins}
+    return {k: own for k, own in words.items() if own}
+
+
+def _is_among(column: Cells, words: set[str]) -> NDArray[np.bool_]:
+    return np.array([cell.lower() in words for cell in column.values])[column.codes]
 
 
 def _question(table: Table, doubt: str, option: str) -> InputError:

@@ -53,8 +53,9 @@ def read(table: Table, options: ReadOptions) -> Network:
 
 def _filled(table: Table, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     """Without the quotes and the empty cells of a spreadsheet."""
+    comment = re.compile(table.comment_mark)
     stripped = ((number, line.strip(' \n\t,;"\xa0')) for number, line in lines)
-    return ((number, line) for number, line in stripped if line and not line.startswith(table.comments))
+    return ((number, line) for number, line in stripped if line and not comment.match(line))
 
 
 def _is_one_id(line: str) -> bool:

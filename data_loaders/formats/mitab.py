@@ -13,7 +13,9 @@ from data_loaders.methods import broader_methods
 from data_loaders.options import ReadOptions
 from data_loaders.text.tables import Table
 from ppialign.model.network import Network
+from ppialign.model.screening import NEGATIVE
 from ppialign.naming.identifiers import short_forms, whole_number
+from ppialign.naming.non_proteins import cause_of
 
 OPTIONS = FILTERS | {"isoforms"}
 _METHOD, _PAPERS, _TAXA, _TYPE, _MOLECULES, _NEGATIVE = 6, 8, (9, 10), 11, (20, 21), 35
@@ -30,7 +32,6 @@ _UNSPECIFIED = "MI:0000", "MI:0190"  # iRefIndex's placeholder, and "interaction
 # What a row without a type is, by its method: genetic interference, imaging or a prediction. Any other is physical.
 _TYPE_BY_METHOD = {"MI:0254": "genetic", "MI:0428": "other", "MI:0063": "other"}
 _PROTEIN_TYPES = {"MI:0326", "MI:0327", "MI:2440"}  # protein, peptide, antibody
-_NOT_PROTEINS = re.compile(r"chebi|chembl.*|pubchem.*|drugbank|rnacentral|mirbase|complex.*")
 _DATABASES = {
     **dict.fromkeys(("entrez gene/locuslink", "entrezgene/locuslink", "entrez gene", "entrezgene", "geneid"), "entrez"),
     **dict.fromkeys(("uniprotkb", "uniprot/swiss-prot", "uniprot/trembl", "uniprot knowledge base"), "uniprot"),
@@ -58,8 +59,8 @@ def _fields(cell: str) -> list[tuple[str, str, str]]:
 
 def _protein(cells: Texts) -> Protein:
     own, others, names = map(_fields, cells)
-    if own and _NOT_PROTEINS.fullmatch(own[0][0]):
-        return Protein([])
+    if own and (cause := cause_of(f"{own[0][0]}:{own[0][1]}")):
+        return Protein([], cause=cause)
     ids, words = [], iter(("symbol", "systematic"))
     for db, id_, text in own + others:
         kind = _NAME_TYPES.get(text) or _DATABASES.get(db, db) or ("dip" if id_.startswith("DIP-") else "unnamed")
@@ -86,7 +87,7 @@ def _assay(cells: Texts) -> Assay:
     method, taxon1, taxon2, kind, *optional = cells
     taxa = [next((id_ for _, id_, _ in _fields(cell)), "unknown") for cell in (taxon1, taxon2)]
     is_protein = set(_codes("|".join(optional[:2]))) <= _PROTEIN_TYPES
-    fault = "negative result" if "".join(optional[2:]).lower() == "true" else "" if is_protein else "not two proteins"
+    fault = NEGATIVE if "".join(optional[2:]).lower() == "true" else "" if is_protein else "not two proteins"
     methods = tuple((code.upper(), name) if name else (code.upper(),) for code, name in _TERM.findall(method))
     if _codes(kind) or _GENETIC.search(kind):
         kind = "physical" if _PHYSICAL.search(kind.upper()) else "genetic" if _GENETIC.search(kind) else "other"

@@ -2,6 +2,8 @@
 
 YAL001C  pp  YBR123C  YDR362C
 YPL007C
+
+Pathway Commons' plain layout is SIF, with the types of `data_loaders.relations`.
 """
 
 from __future__ import annotations
@@ -10,19 +12,19 @@ import re
 
 import numpy as np
 
-from data_loaders.building import Edges, build_network
 from data_loaders.options import ReadOptions
 from data_loaders.plausibility import ends_in_total, scores_among
+from data_loaders.relations import RELATIONS, Relations
 from data_loaders.text.headers import is_number, is_numeric
 from data_loaders.text.tables import Table, as_id
 from ppialign.model.network import Network
 from ppialign.naming.column_names import names_pair
 from ppialign.naming.identifiers import examples
 
-OPTIONS: set[str] = set()
+OPTIONS = {"interaction_type"}
 ORDER = 1
 
-_USUAL_TYPES = re.compile(r"pp|pd|pr|ppi|gl|interacts?(?:[ _-]with)?|in-complex-with|binds", re.IGNORECASE)
+_USUAL_TYPES = re.compile("|".join(["pp|pd|pr|ppi|gl|interacts?(?:[ _]with)?|binds", *RELATIONS]), re.IGNORECASE)
 
 
 def recognise(table: Table) -> bool:
@@ -53,7 +55,7 @@ def recognise(table: Table) -> bool:
 
 
 def read(table: Table, options: ReadOptions) -> Network:
-    edges, declared = Edges(table), set()
+    edges, declared = Relations(table, options), set()
     for line, row in table.rows():
         if len(row) == 2:
             remedy = "complete the row, or pass --format edges for two ids a line"
@@ -61,10 +63,10 @@ def read(table: Table, options: ReadOptions) -> Network:
         if len(row) == 1:
             declared.add(edges.node(row[0]))
         for partner in filter(None, row[2:]):
-            edges.add(row[0], partner)
+            edges.relate(row[0], row[1], partner)
     names = list(map(as_id, edges.index))
     if scores := scores_among(names):
         raise table.error(f"scores among the partners ({examples(scores)}); pass --format edges --columns 1,3,4")
     if edges.ends and ends_in_total(names, np.reshape(edges.ends, (-1, 2))):
         raise table.error("the last row seems to be a total; remove it, or pass --format edges --columns 1,3")
-    return build_network(table, names, edges.ends, declared=declared)
+    return edges.build(declared)

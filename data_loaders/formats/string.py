@@ -89,10 +89,11 @@ def read(table: Table, options: ReadOptions) -> Network:
     ids = Ids()
     labels: dict[str, str] = {}
     ends, weights, direct = [np.empty((0, 2), np.int32)], [np.empty(0, np.int16)], [np.empty(0, bool)]
-    rows = 0
+    rows, listed = 0, set[str]()
     number_type = "int16" if scoring.scale == 1 else "float64"
     for block in Columns(table, scoring.width, {*proteins, *shown}, scoring.needed, number_type=number_type).blocks():
         rows += len(block)
+        listed.update(*(block.texts[k].values for k in proteins))
         block, weight, stands_alone = scoring.apply(block)
         ends.append(ids.pairs(block, proteins))
         weights.append(weight)
@@ -103,7 +104,8 @@ def read(table: Table, options: ReadOptions) -> Network:
     del ends
     attributes: dict[str, NDArray[Any]] = {"weight": np.concatenate(weights)}
     attributes |= {"direct": np.concatenate(direct)} if scoring.has_transferred else {}
-    dropped = {f"score below {scoring.cutoff:g}": rows - len(pairs)}
+    too_weak = f"score below {scoring.cutoff:g}"
+    dropped = {too_weak: rows - len(pairs)}
 
     details: dict[str, Any] = {"min_score": scoring.cutoff}
     if names and all(map(taxon_of, names)):
@@ -111,15 +113,28 @@ def read(table: Table, options: ReadOptions) -> Network:
         if keep is not None:
             dropped["other species"] = int((~keep).sum())
             pairs, attributes = pairs[keep], {name: values[keep] for name, values in attributes.items()}
-    network = build_network(table, names, pairs, attributes, dropped=dropped, details=details)
+    # The cut-off has been applied, and is passed on only if it is 0, which keeps every row.
+    least = None if scoring.cutoff else 0
+    network = build_network(table, names, pairs, attributes, min_score=least, dropped=dropped, details=details)
     if not options.partial and scoring.kind.startswith("links"):
         _check_complete(table, network, names, pairs)
     attributes = {**network.edge_attributes, "weight": network.edge_attributes["weight"] / 1000}
-    details |= {"kind": scoring.kind, "channels": list(scoring.used) if scoring.recombine else None}
+    details = {
+        **network.origin.details,
+        "kind": scoring.kind,
+        "channels": list(scoring.used) if scoring.recombine else None,
+    }
     details["transferred_share"] = 1 - float(attributes["direct"].mean()) if scoring.has_transferred else None
+    rows_each = 2 if network.origin.dropped.get("repeated interaction", 0) >= network.n_edges else 1
+    details |= {"rows_per_interaction": 2} if rows_each == 2 else {}
+    if weak := dropped[too_weak]:
+        lost = {name for name in listed - {*network.names} if details.get("taxon") in (None, taxon_of(name))}
+        details["filtered_out"] = {"interactions": -(-weak // rows_each), "proteins": len(lost)}
     # An edge's second direction is part of the format, and no dropped row.
     dropped = dict(Counter(network.origin.dropped) - Counter({"repeated interaction": network.n_edges}))
-    network = replace(network, edge_attributes=attributes, origin=replace(network.origin, dropped=dropped))
+    network = replace(
+        network, edge_attributes=attributes, origin=replace(network.origin, dropped=dropped, details=details)
+    )
     if not labels:
         return network
     named = tuple(labels.get(name, "") for name in network.names)

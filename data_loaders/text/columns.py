@@ -156,11 +156,12 @@ class Columns:
         separator, comments = self.table.separator.encode(), tuple(map(str.encode, self.table.comments))
         if b'"' in data and separator + b' "' in data:
             return
-        has_comments = any(m[:1] in data and re.search(rb"\n[ \t,;]*" + m, b"\n" + data) for m in comments)
+        comment = re.compile(rb"[ \t,;]*" + self.table.comment_mark.encode())
+        has_comments = any(mark[:1] in data for mark in comments) and re.search(b"\n" + comment.pattern, b"\n" + data)
         if not has_comments and not (separator == b" " and b"\t" in data):
             yield data, np.arange(span.start, span.stop)
         rows = data.split(b"\n")
-        kept = [k for k, row in enumerate(rows) if row and not row.lstrip(b" \t,;").startswith(comments)]
+        kept = [k for k, row in enumerate(rows) if row and not (has_comments and comment.match(row))]
         rows = [b" ".join(rows[k].split()) for k in kept] if separator == b" " else [rows[k] for k in kept]
         yield b"\n".join([*rows, b"\n"]), np.array(kept, np.intp) + span.start
 

@@ -61,15 +61,19 @@ def split(line: str, separator: str) -> Row:
 class Table:
     """A table that is read once. Its layout is worked out from the first rows.
 
-    A line that starts with one of `comments` is skipped. `header` overrides whether the first row is one.
+    A line that starts with one of `comments` is skipped, unless it starts with a match of `not_comment`. `header`
+    overrides whether the first row is one.
     """
 
-    def __init__(self, text: TextIO, comments: Sequence[str] = "#", header: bool | None = None) -> None:
+    def __init__(
+        self, text: TextIO, comments: Sequence[str] = "#", header: bool | None = None, not_comment: str = ""
+    ) -> None:
         self.name: str = text.name
         self.comments, self.ends_in_newline, self._text = tuple(comments), True, text
         # In quotes, "#1" is an id if the row has more cells, and a remark if not.
         marks = "|".join(map(re.escape, comments))
-        self._comment = re.compile(rf'[ \t,;]*+(?:"(?=(?:[^"]|"")*+"[\s,;"]*$))?(?:{marks})')
+        self.comment_mark = f"(?!{not_comment})(?:{marks})" if not_comment else f"(?:{marks})"
+        self._comment = re.compile(rf'[ \t,;]*+(?:"(?=(?:[^"]|"")*+"[\s,;"]*$))?{self.comment_mark}')
         self.head = _mended(self._read())
         filled = (line for line in lines_of(self.head) if line.strip('\n\t ,;"') and not self._comment.match(line))
         lines = [line[:10_000] for line in islice(filled, SAMPLE_ROWS)]
@@ -119,6 +123,11 @@ class Table:
 
     def first_rows(self, count: int) -> dict[int, Row]:
         return dict(islice(self.rows_of(self.first_line, self._without_margin(self._below_header())), count))
+
+    def rows_above_header(self) -> dict[int, Row]:
+        """What was taken for a title."""
+        above = self.head.split("\n", self.first_line - 1)[: self.first_line - 2] if self.header else []
+        return dict(self.rows_of(1, self._without_margin("\n".join(above))))
 
     def rows_of(self, first_line: int, text: str) -> Iterator[tuple[int, Row]]:
         for number, line in enumerate(lines_of(_mended(text)), first_line):

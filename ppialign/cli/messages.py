@@ -21,12 +21,13 @@ def printable(text: str) -> str:
 
 
 class _Relay(logging.Handler):
-    def __init__(self, say: Callable[[str], None]) -> None:
+    def __init__(self, say: Callable[[str], None], warn: Callable[[str], None]) -> None:
         super().__init__()
-        self._say = say
+        self._say, self._warn = say, warn
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._say(record.getMessage())
+        tell = self._warn if record.levelno >= logging.WARNING else self._say
+        tell(record.getMessage())
 
 
 class Messages:
@@ -40,7 +41,7 @@ class Messages:
     @contextmanager
     def session(self) -> Iterator[Messages]:
         """Pass on what the library logs, such as that it is compiling, and leave no progress bar behind."""
-        logger, handler = logging.getLogger("ppialign"), _Relay(self.say)
+        logger, handler = logging.getLogger("ppialign"), _Relay(self.say, self.warn)
         level = logger.level
         logger.setLevel(logging.INFO)
         logger.addHandler(handler)

@@ -16,6 +16,7 @@ from ppialign.cli.options import INPUT
 from ppialign.cli.species import fetch_networks
 from ppialign.errors import InputError
 from ppialign.naming.identifiers import examples
+from ppialign.naming.provenance import losses_text
 
 if TYPE_CHECKING:
     from ppialign.model.network import Network
@@ -50,7 +51,10 @@ _OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
         {"metavar": "TYPE"},
     ),
     "isoforms": ("MITAB: keep UniProt's isoforms and chains apart from their protein.", _SWITCH),
-    "interaction_type": ("BioGRID, MITAB: physical, genetic or all.  [default: physical]", {"metavar": "TYPE"}),
+    "interaction_type": (
+        "BioGRID, MITAB, Pathway Commons: physical, genetic or all.  [default: physical]",
+        {"metavar": "TYPE"},
+    ),
     "rna_assays": ("BioGRID: also keep rows in which a protein binds the RNA of a gene.", _SWITCH),
     "throughput": ("BioGRID: keep only experiments of this throughput.", {}),
     "methods": ("BioGRID, MITAB: keep only these methods, such as Two-hybrid or MI:0018.", _NAMES),
@@ -155,8 +159,11 @@ def describe(network: Network) -> list[str]:
 
 def findings(network: Network) -> Iterator[str]:
     dropped, details = network.origin.dropped, network.origin.details
-    if dropped:
-        yield "Rows dropped: " + "; ".join(f"{reason} {rows:,}" for reason, rows in dropped.items())
+    yield from losses_text(dropped, details)
+    if groups := details.get("protein_groups"):
+        yield f"Protein groups that go by their first protein: {groups:,}"
+    if network.origin.format == "saint" and "min_score" not in details:
+        yield "SAINTexpress lists unlikely preys too; --min-score, such as 0.8, keeps the confident ones"
     if details.get("transferred_share") is not None:
         yield f"{details['transferred_share']:.0%} of the interactions rest on evidence transferred from other species"
     elif "transferred_share" in details:

@@ -11,11 +11,14 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from ppialign.errors import InputError
+from ppialign.model.screening import negative_words, screen, warn_of_damage
 from ppialign.naming.column_names import column_name, names_pair, protein_columns, sides, weight_column
 from ppialign.naming.identifiers import examples
 
 if TYPE_CHECKING:
     import pandas as pd
+
+LABELS_SEEN = 200  # rows, to tell whether a column holds labels
 
 Parts = tuple[Sequence[Hashable], ArrayLike, Mapping[str, ArrayLike]]
 """The arguments of `Network.from_indices`."""
@@ -66,13 +69,18 @@ def from_networkx(graph: Any) -> Parts:
     return tuple(index), np.array(ends, np.int32).reshape(-1, 2), dict(sorted(attributes.items()))
 
 
-def from_frame(frame: pd.DataFrame) -> Parts:
-    """Each complete column of numbers is an edge attribute. A frame with the same labels on both axes is a matrix."""
+def from_frame(frame: pd.DataFrame) -> tuple[Parts, dict[str, int]]:
+    """Also the rows that are no interactions, by cause.
+
+    Each complete column of numbers is an edge attribute. A frame with the same labels on both axes is a matrix.
+    """
     if frame.shape[0] > 2 and frame.index.dtype.kind not in "iu" and list(frame.index) == list(frame.columns):
-        return tuple(frame.index), *from_matrix(frame.to_numpy())[1:]
+        return (tuple(frame.index), *from_matrix(frame.to_numpy())[1:]), {}
     header = [column_name(str(name)) for name in frame.columns]
     proteins = protein_columns(header)
     others = [k for k, name in enumerate(header) if k not in proteins and name != "unnamed_0"]
+    labels = _negative_rows(frame, {k: header[k] for k in others})
+    others = [k for k in others if k not in labels]
     numeric = [k for k in others if frame.dtypes.iloc[k].kind in "biuf"]
     is_named = proteins[1] in sides(header, proteins[0]) and names_pair([header[k] for k in proteins])
     if len(header) < 2 or not (is_named or numeric == others):
@@ -88,7 +96,30 @@ def from_frame(frame: pd.DataFrame) -> Parts:
     index: dict[Hashable, int] = {}
     ends = [index.setdefault(int(cell) if isinstance(cell, float) else cell, len(index)) for cell in cells]
     columns = {k: frame.iloc[:, k].to_numpy(float, na_value=np.nan) for k in numeric}
-    attributes: dict[str, ArrayLike] = {header[k]: values for k, values in columns.items() if np.isfinite(values).all()}
+    attributes = {header[k]: values for k, values in columns.items() if np.isfinite(values).all()}
     weight = weight_column(header, others, numeric, [k for k in numeric if (columns[k] >= 0).all()])
     attributes |= {"weight": columns[weight[0]]} if weight else {}
-    return tuple(index), np.array(ends, np.int32).reshape(-1, 2), attributes
+    negative = np.any([*labels.values()], axis=0) if labels else None
+    return _screened(list(index), np.array(ends, np.int32).reshape(-1, 2), attributes, negative)
+
+
+def _negative_rows(frame: pd.DataFrame, names: Mapping[int, str]) -> dict[int, NDArray[np.bool_]]:
+    """For each column of labels, the rows that it calls no interaction."""
+    words = {k: negative_words(name, [*map(str, frame.iloc[:LABELS_SEEN, k].dropna())]) for k, name in names.items()}
+    return {k: frame.iloc[:, k].astype(str).str.lower().isin(own).to_numpy() for k, own in words.items() if own}
+
+
+def _screened(
+    ids: list[Hashable],
+    ends: NDArray[np.int32],
+    attributes: dict[str, NDArray[Any]],
+    negative: NDArray[np.bool_] | None,
+) -> tuple[Parts, dict[str, int]]:
+    found = screen(list(map(str, ids)), ends, attributes.get("weight"), negative)
+    dropped, ends = dict(sorted((+found.dropped).items())), ends[found.kept]
+    warn_of_damage("data frame", dropped, found.details)
+    index: dict[Hashable, int] = {}
+    positions = np.zeros(len(ids), np.int32)
+    for k in np.flatnonzero(np.bincount(ends.ravel())).tolist():
+        positions[k] = index.setdefault(found.names[k] if isinstance(ids[k], str) else ids[k], len(index))
+    return (tuple(index), positions[ends], {name: values[found.kept] for name, values in attributes.items()}), dropped

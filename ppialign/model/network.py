@@ -386,7 +386,9 @@ def as_network(graph: Any) -> Network:
     elif hasattr(graph, "is_multigraph"):
         network = Network.from_indices(*from_networkx(graph))
     elif hasattr(graph, "itertuples"):
-        network = Network.from_indices(*from_frame(graph))
+        parts, dropped = from_frame(graph)
+        network = Network.from_indices(*parts)
+        network = replace(network, origin=Origin(dropped={**dropped, **network.origin.dropped}))
     else:
         expected = "expected a Network, a NetworkX graph, a data frame or a SciPy sparse matrix"
         remedy = "read a file with data_loaders.read_network, or give pairs to Network.from_edges"

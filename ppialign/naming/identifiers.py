@@ -16,8 +16,8 @@ _FASTA_TAGS = {"sp", "tr", "gi", "ref", "gb", "emb", "dbj", "lcl"}
 _DATABASE_PREFIX = re.compile(
     r"(?:uniprot(?:kb)?|refseq|ensembl|entrez ?gene/locuslink|ncbigene|geneid|hgnc\.symbol):(.+)", re.IGNORECASE
 )
-_ACCESSION = r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"  # UniProt's own pattern
-_ISOFORM = re.compile(rf"({_ACCESSION})-(?:\d+|PRO_\d+)")
+ACCESSION = r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"  # UniProt's own pattern
+_ISOFORM = re.compile(rf"({ACCESSION})-(?:\d+|PRO_\d+)")
 # Only for RefSeq, Ensembl, TAIR and PomBase: F54D5.1 and F54D5.2 are different genes of the worm.
 _VERSION = re.compile(r"([ANWXY]P_\d+|ENS[A-Z]*\d{11}|AT[1-5CM]G\d{5}|SP[A-Z\d]+\.\d+c?)\.\d+|(.+):pep")
 _WHOLE_FLOAT = re.compile(r"(?:0|[1-9]\d{0,30})\.0|[1-9](?:\.\d{1,3})?e\+0[5-9]")
@@ -27,6 +27,10 @@ def taxon_of(name: str) -> str | None:
     """The taxon of an id such as `4932.YAL001C`, or the code of a proteome that was uploaded to STRING."""
     match = _TAXON_PREFIX.fullmatch(name)
     return match[1] if match else None
+
+
+def is_accession(name: str) -> bool:
+    return re.fullmatch(ACCESSION, without_isoform(name)) is not None
 
 
 def without_isoform(name: str) -> str:

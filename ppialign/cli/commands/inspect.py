@@ -11,6 +11,7 @@ from ppialign.cli.messages import printable
 from ppialign.cli.options import INPUT, RecordedCommand, json_option
 from ppialign.cli.outputs import check_outputs, write_json
 from ppialign.cli.reader_options import Reader, findings, network_inputs, read_networks, reader_options
+from ppialign.naming.provenance import source_text
 from ppialign.runtime.output import is_standard_output
 
 if TYPE_CHECKING:
@@ -75,9 +76,11 @@ def _rows(network: Network, facts: dict[str, Any]) -> list[tuple[str, str]]:
     settings = [f"{key.replace('_', ' ')} {details[key]}" for key in ("taxon", "id_type") if details.get(key)]
     hubs = (f"{hub['name'] or hub['id']} ({hub['degree']:,})" for hub in facts["hubs"])
     ranges = (f"{name} from {r['min']:g} to {r['max']:g}" for name, r in facts["edge_attributes"].items())
+    other_ids = f"{facts['aliases']:,} aliases, {facts['named_nodes']:,} readable names"
     rows = [
         ("File", facts["path"]),
         ("Format", ", ".join(filter(None, [facts["format"], details.get("kind"), *settings]))),
+        ("Source", source_text(details)),
         ("Header", ", ".join(details.get("columns", ()))),
         ("Nodes", f"{facts['nodes']:,}"),
         ("Edges", f"{facts['edges']:,}"),
@@ -85,7 +88,7 @@ def _rows(network: Network, facts: dict[str, Any]) -> list[tuple[str, str]]:
         ("Degrees", "{min:,} to {max:,}, median {median:g}, mean {mean:.1f}".format(**facts["degree"])),
         ("Hubs", ", ".join(hubs)),
         ("Sample ids", ", ".join(facts["sample_ids"])),
-        ("Other ids", f"{facts['aliases']:,} aliases, {facts['named_nodes']:,} readable names" * bool(network.aliases)),
+        ("Other ids", other_ids if network.aliases else ""),
         ("Attributes", ", ".join(ranges)),
         *(("Note", line) for line in findings(network)),
     ]

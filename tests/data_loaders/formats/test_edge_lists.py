@@ -237,7 +237,7 @@ def test_neither_form_nor_order_changes_the_network(tmp_path_factory, rows, sepa
     rows = [*rows, ("one1", "two2", 1.0)]
     expected = {}
     for a, b, weight in sorted(rows, key=lambda row: row[2]):
-        expected |= {" ".join(sorted((a, b))): weight} if a != b else {}
+        expected |= {" ".join(sorted((a, b))): weight} if a != b and weight else {}
     random.shuffle(rows)
     text = io.StringIO()
     csv.writer(text, delimiter=separator, quoting=quoting).writerows([("source", "target", "weight")] * header + rows)
@@ -249,7 +249,7 @@ def test_neither_form_nor_order_changes_the_network(tmp_path_factory, rows, sepa
 
 
 def test_our_own_tables_read_back(tmp_path, edges):
-    rows = [("=A1", "'=A1"), ("#x", "-"), ('"q"', "@b"), ("'abc", "a b"), ("#", "+1")]
+    rows = [("=A1", "'=A1"), ("#x", "-y"), ('"q"', "@b"), ("'abc", "a b"), ("#", "+1")]
     write_table(tmp_path / "net.tsv", None, rows)
     assert edges(read_network(tmp_path / "net.tsv")) == {" ".join(sorted(row)) for row in rows}
 

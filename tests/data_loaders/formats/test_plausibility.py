@@ -112,7 +112,7 @@ def test_signs_of_a_wrong_reading(write, text, doubt):
     [
         (" ; ".join(f"hub leaf{k} pp" for k in range(30)), 30),
         (" ; ".join(f"a{k} b{k}" for k in range(30)), 30),
-        (" ; ".join(f"{k} {k + 1} {k % 5}" for k in range(30)), 30),
+        (" ; ".join(f"{k} {k + 1} {k % 5 + 1}" for k in range(30)), 30),
         (" ; ".join(f"7157 {k} {k % 3 + 1}" for k in range(100, 130)), 30),
         (" ; ".join(f"n{k} n{k + 1}" for k in range(1, 60, 2)), 30),
         (" ; ".join(f"{k} {k + 1}" for k in range(0, 60, 2)), 30),

@@ -1,0 +1,103 @@
+import io
+
+import pandas as pd
+import pytest
+
+from data_loaders import read_network
+from ppialign import InputError
+from ppialign.model.network import as_network
+
+ROWS = [("ABC1", "DEF2"), ("DEF2", "GHI3"), ("ABC1", "GHI3"), ("GHI3", "JKL4")]
+KITE = {" ".join(row) for row in ROWS}
+NO_PROTEINS = {
+    "spreadsheet date": ["2-Sep", "01-Mar", "Sep-15", "02. Okt", "2024-09-02 00:00:00", "9/2/2024", "45537"],
+    "spreadsheet error": ["#N/A", "#REF!", "#NAME?"],
+    "missing id": ["-", "N/A", "NULL"],
+    "decoy": ["REV__Q12345", "rev_sp|Q12345|A_HUMAN", "DECOY_Q12345"],
+    "contaminant": ["CON__P02533", "P02533;CON__P02533", "Cont_P02533"],
+    "complex": ["COMPLEX:P10000_P10001", "CPX-123", "P10000_P10001"],
+    "chemical": ["CHEBI:15377", "chebi:15377", "CIDm00002244"],
+    "RNA": ["URS00000B15DA_9606", "hsa-miR-21-5p"],
+}
+PROTEINS = "sep-1 oct-1 Oct-4 SEPT2 MARCH1 DEC1 nan NA REV1 REV_HV1H2 CON7 cpx-1 CID1 PIP1;2 ARG5,6 14-3-3 7157 18w"
+
+
+def as_edges(rows):
+    return "from\tto\n" + "".join(f"{a}\t{b}\n" for a, b in rows)
+
+
+def as_sif(rows):
+    return "".join(f"{a}\tpp\t{b}\n" for a, b in rows)
+
+
+def as_graphml(rows):
+    import networkx as nx
+
+    return "\n".join(nx.generate_graphml(nx.Graph(rows)))
+
+
+@pytest.mark.parametrize("layout", [as_edges, as_sif, as_graphml, None])
+@pytest.mark.parametrize("cause", NO_PROTEINS)
+def test_rows_with_no_protein_are_dropped_and_counted(write, edges, layout, cause):
+    rows = ROWS + [row for name in NO_PROTEINS[cause] for row in [(name, "ABC1"), ("JKL4", name)]]
+    network = read_network(write(layout(rows))) if layout else as_network(pd.DataFrame(rows, columns=["from", "to"]))
+    assert (edges(network), network.n_nodes) == (KITE, 4)
+    assert network.origin.dropped == {cause: 2 * len(NO_PROTEINS[cause])}
+
+
+def test_genes_that_look_like_these_stay(write):
+    network = read_network(write(as_edges(("ABC1", name) for name in PROTEINS.split())))
+    assert set(network.nodes) == {"ABC1", *PROTEINS.split()}
+
+
+def test_a_protein_group_goes_by_its_first_protein(write, edges):
+    rows = [("P10000", "P10001-2;P10001"), ("P10001;P99999", "P10002")]
+    for network in read_network(write(as_edges(rows))), as_network(pd.DataFrame(rows)):
+        assert edges(network) == {"P10000 P10001", "P10001 P10002"}
+
+
+@pytest.mark.parametrize(
+    ("header", "yes", "no"),
+    [
+        ("", "1", "0"),
+        ("", "True", "False"),
+        ("protein1,protein2,score\n", "0.5", "0.0"),
+        ("protein1,protein2,label\n", "1", "-1"),
+        ("protein1,protein2,score,class\n", "0.5,positive", "0.9,negative"),
+        ("protein1,protein2,negative\n", "false", "true"),
+    ],
+)
+def test_negative_examples_are_no_interactions(write, edges, header, yes, no):
+    text = header + "".join(f"{a},{b},{yes}\n" for a, b in ROWS) + f"JKL4,ABC1,{no}\nMNO5,ABC1,{no}\n"
+    for network in [read_network(write(text)), *([as_network(pd.read_csv(io.StringIO(text)))] if header else [])]:
+        assert (edges(network), network.n_nodes, sum(network.origin.dropped.values())) == (KITE, 4, 2)
+
+
+def test_a_minimum_score_of_0_keeps_the_zeros(write):
+    assert read_network(write("a b 1 ; b c 0"), min_score=0).n_edges == 2
+
+
+def test_damage_is_a_warning_even_in_a_quiet_run(write, cli):
+    path = write(as_edges([*ROWS, ("2-Sep", "ABC1"), ("REV__P1", "ABC1")]))
+    said = cli("convert", path, "--quiet").stderr
+    assert said.startswith("Warning: ")
+    assert "spreadsheet date in place of a protein are left out: 1 (2-Sep ABC1)" in said
+    assert "decoy" not in said
+
+
+def test_a_nodes_type_says_that_it_is_no_protein(write, edges):
+    nodes = "".join(f'node [ id {k} label "{name}" type "{kind}" ]' for k, (name, kind) in enumerate(NODES))
+    network = read_network(write(f"graph [ {nodes} edge [ source 0 target 1 ] edge [ source 0 target 2 ] ]"))
+    assert (network.nodes, network.origin.dropped) == (("ABC1", "DEF2"), {"chemical": 1})
+
+
+NODES = [("ABC1", "protein"), ("DEF2", "protein"), ("ATP", "smallmolecule")]
+
+
+@pytest.mark.parametrize("repeats", [1, 20])
+@pytest.mark.parametrize(
+    "second", ["gene\ttype\nABC1\tkinase\nDEF2\tpump\n", "gene\talias\tlength\n" + "A1\tB\t7\n" * 9]
+)
+def test_a_second_table_is_never_read_in_silence(write, repeats, second):
+    with pytest.raises(InputError, match=r"second table|expected \d columns"):
+        read_network(write(f"{as_edges(ROWS * repeats)}\n{second}"))
