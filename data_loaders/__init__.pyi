@@ -16,6 +16,7 @@ from .pairs import read_matching as read_matching
 from .proteomes import proteome_of as proteome_of
 from .proteomes import with_whole_proteome as with_whole_proteome
 from .search.all_pairs import search_all_pairs as search_all_pairs
+from .search.all_pairs import search_species as search_species
 from .search.proteomes import search_similarity as search_similarity
 from .species_table import SpeciesRow as SpeciesRow
 from .species_table import read_species as read_species

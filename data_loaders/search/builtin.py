@@ -1,24 +1,27 @@
-"""The engine that needs no other program: a seed filter, then Smith-Waterman alignments."""
+"""The engine that needs no other program: a seed filter, then Smith-Waterman alignments around the seeds."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from data_loaders.search import scoring
-from data_loaders.search.composition import mask_repeats, score_scales
-from data_loaders.search.ranking import best_of_each, highest, select
-from data_loaders.search.seeds import seed_votes
-from data_loaders.search.smith_waterman import MAX_LENGTH, pair_scores
+from data_loaders.search.alignments import PairAligner
+from data_loaders.search.matches import Matches, among_best
+from data_loaders.search.proteins import Proteins
+from data_loaders.search.seeds import Seeded, seeded_pairs
 from ppialign import __version__
 from ppialign.runtime.progress import Progress
-from ppialign.runtime.threads import workers
+from ppialign.runtime.threads import Workers
+from ppialign.runtime.types import Doubles
 
 SPARE_CANDIDATES = 30  # aligned beyond `max_hits`, because seeds rank a protein's partners only roughly
+NARROW_MARGIN = 16  # diagonals on both sides of the seeds, for a first look
+PROMISING_BITS = 28
+WIDE_MARGIN = 128
 
 
 def version() -> str:
@@ -26,28 +29,28 @@ def version() -> str:
 
 
 def search(
-    sequences: Sequence[list[str]], max_hits: int, evalue: float, threads: int | None, progress: Progress
-) -> sparse.coo_array:
-    """The bit scores between two lists of sequences. The second list's index stays in memory."""
-    (pieces1, owner1), (pieces2, owner2) = map(_masked_pieces, sequences)
-    with workers(threads) as pool:
-        candidates = best_of_each(seed_votes(pieces1, pieces2, pool, progress), max_hits + SPARE_CANDIDATES)
-        pairs = pieces1 + pieces2, candidates.row, candidates.col + len(pieces1)
-        scores = pair_scores(*pairs, pool, partial(progress, "Aligning sequences"))
-    bits = scoring.bit_scores(scores * score_scales(*pairs))
-    hits = highest(bits, owner1[candidates.row], owner2[candidates.col], (len(sequences[0]), len(sequences[1])))
-    lengths1, lengths2 = (np.array(list(map(len, side))) for side in sequences)
-    forward = scoring.evalues(hits.data, lengths1[hits.row], lengths2[hits.col], lengths2.sum())
-    backward = scoring.evalues(hits.data, lengths2[hits.col], lengths1[hits.row], lengths1.sum())
-    return select(hits, np.minimum(forward, backward) <= evalue)
+    pairs: Sequence[tuple[Proteins, Proteins]], max_hits: int, evalue: float, pool: Workers, progress: Progress
+) -> Iterator[Matches]:
+    """The hits of each pair of proteomes."""
+    for (first, second), seeded in zip(pairs, seeded_pairs(pairs, pool, progress), strict=True):
+        yield _hits(PairAligner(first, second, pool, partial(progress, "Aligning sequences")), seeded, max_hits, evalue)
 
 
-def _masked_pieces(sequences: Sequence[str]) -> tuple[list[NDArray[np.uint8]], NDArray[np.intp]]:
-    """The codes of each piece, and the sequence that it is from. A long protein's pieces overlap by half."""
-    pieces, owner = [], []
-    for n, sequence in enumerate(sequences):
-        codes = mask_repeats(scoring.encode(sequence))
-        for start in range(0, max(len(codes) - MAX_LENGTH // 2, 1), MAX_LENGTH // 2):
-            pieces.append(codes[start : start + MAX_LENGTH])
-            owner.append(n)
-    return pieces, np.array(owner)
+def _hits(aligner: PairAligner, seeded: Seeded, max_hits: int, evalue: float) -> Matches:
+    chosen = among_best(seeded.records, seeded.votes, max_hits + SPARE_CANDIDATES)
+    records, diagonals = seeded.records[:, chosen], seeded.diagonals[:, chosen]
+    sides = np.array([[-1], [1]])
+    chosen = aligner.scores(records, diagonals + sides * NARROW_MARGIN)[0] >= PROMISING_BITS
+    records, diagonals = records[:, chosen], diagonals[:, chosen] + sides * WIDE_MARGIN
+    bits, ends = aligner.scores(records, diagonals)
+    kept = np.flatnonzero(_evalues(aligner, records, bits) <= evalue)
+    kept = kept[among_best(records[:, kept], bits[kept], max_hits)]
+    spans = aligner.spans(records[:, kept], diagonals[:, kept], ends[:, kept])
+    return Matches.ordinary(records[:, kept], bits[kept], spans / aligner.lengths(records[:, kept]))
+
+
+def _evalues(aligner: PairAligner, records: NDArray[np.intp], bits: Doubles) -> Doubles:
+    """The lower of the two directions'."""
+    lengths1, lengths2 = aligner.lengths(records)
+    forward = scoring.evalues(bits, lengths1, lengths2, aligner.second.lengths.sum())
+    return np.minimum(forward, scoring.evalues(bits, lengths2, lengths1, aligner.first.lengths.sum()))

@@ -2,54 +2,74 @@
 
 from __future__ import annotations
 
+import gzip
 import hashlib
+import io
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from data_loaders.fasta import Proteome
 from data_loaders.fetch.downloads import data_folder
 from data_loaders.hits import read_similarity
-from data_loaders.search.proteomes import choose_engine, search_similarity
-from data_loaders.search.settings import ENGINES, EVALUE, MAX_HITS
+from data_loaders.search.pipeline import Search, mirrored, search_pairs
 from data_loaders.search.table import write_similarity
 from data_loaders.text.files import checksums
 from ppialign import __version__
 from ppialign.errors import InputError
 from ppialign.model.similarity import Similarity
+from ppialign.runtime.output import open_output
 from ppialign.runtime.progress import Progress, silent
 
-_DEFAULTS = {"engine": ENGINES[0], "max_hits": MAX_HITS, "evalue": EVALUE, "second_search": True}
+
+class CachedHits:
+    """The place of one search in the cache. One table serves both orders, and a cache that fails only costs the time.
+
+    A table's name ends in a checksum of its content, so one that was cut short or edited is not trusted.
+    """
+
+    def __init__(self, first: Proteome, second: Proteome, search: Search) -> None:
+        digests = [_digest(repr((proteome.ids, proteome.sequences)).encode()) for proteome in (first, second)]
+        self._key = _digest(repr((sorted(digests), search.details, __version__)).encode())
+        self._is_mirrored = digests[0] > digests[1]
+        self._details = search.details | {"sequences": [len(first), len(second)], "from_cache": True}
+
+    def load(self) -> Similarity | None:
+        with suppress(OSError, InputError), checksums():  # the table is no input of a run
+            for table in (data_folder() / "hits").glob(f"{self._key}.*.tsv.gz"):
+                if table == self._path(table.read_bytes()):
+                    return replace(
+                        self._turned(read_similarity(table)), path=None, details=self._details, oriented=True
+                    )
+        return None
+
+    def store(self, hits: Similarity) -> None:
+        write_similarity(self._turned(hits), text := io.StringIO())
+        content = gzip.compress(text.getvalue().encode(), compresslevel=1, mtime=0)
+        table = self._path(content)
+        with suppress(OSError):
+            table.parent.mkdir(parents=True, exist_ok=True)
+            with open_output(table, binary=True) as file:
+                file.write(content)
+
+    def _path(self, content: bytes) -> Path:
+        return data_folder() / "hits" / f"{self._key}.{_digest(content)}.tsv.gz"
+
+    def _turned(self, hits: Similarity) -> Similarity:
+        return mirrored(hits) if self._is_mirrored else hits
 
 
 def cached_search(
     proteome1: Proteome, proteome2: Proteome, *, threads: int | None = None, progress: Progress = silent, **search: Any
 ) -> Similarity:
-    """What `search_similarity` returns. One table serves both orders, and a cache that fails only costs the time."""
-    settings: dict[str, Any] = _DEFAULTS | search
-    searcher, version = choose_engine(settings["engine"])
-    settings["engine"] = searcher.__name__.rpartition(".")[2]
-    details = {"format": "search", "engine_version": version} | settings
-    digests = [_digest(proteome.ids, proteome.sequences) for proteome in (proteome1, proteome2)]
-    table = data_folder() / "hits" / f"{_digest(sorted(digests), details, __version__)}.tsv.gz"
-    turn = 1 if digests[0] <= digests[1] else -1
-    try:
-        with checksums():  # the table is no input of a run
-            hits, is_cached = read_similarity(table), True
-    except InputError:
-        first, second = (proteome1, proteome2)[::turn]
-        hits = search_similarity(first, second, threads=threads, progress=progress, **settings)
-        if not len(hits):
-            found = f"{proteome1.path} and {proteome2.path}: no hits"
-            raise InputError(f"{found}; raise --evalue, or align by topology alone") from None
-        is_cached = False
-        with suppress(OSError):
-            table.parent.mkdir(parents=True, exist_ok=True)
-            write_similarity(hits, table)
-    ends = (hits.first, hits.second)[::turn]
-    details |= {"sequences": [len(proteome1), len(proteome2)], "from_cache": is_cached}
-    return replace(hits, first=ends[0], second=ends[1], path=None, details=details, oriented=True)
+    """What `search_similarity` returns."""
+    cached = CachedHits(proteome1, proteome2, Search(**search))
+    if (hits := cached.load()) is None:
+        (hits,) = search_pairs([(proteome1, proteome2)], Search(**search), threads, progress)
+        cached.store(hits)
+    return hits
 
 
-def _digest(*values: object) -> str:
-    return hashlib.sha256(repr(values).encode()).hexdigest()
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
 from data_loaders.search.scoring import BACKGROUND, BLOSUM62, UNGAPPED_LAMBDA, UNKNOWN
 from ppialign.runtime.compilation import kernel
+from ppialign.runtime.threads import Workers
+from ppialign.runtime.types import Doubles
 
 # The repeat model of tantan (Frith 2011), with its defaults for proteins.
 REPEAT_START, REPEAT_END = 0.005, 0.05
@@ -16,6 +16,7 @@ MAX_PERIOD, PERIOD_DECAY = 50, 0.9
 MIN_REPEAT_PROBABILITY = 0.9  # DIAMOND's choice, which masks less than tantan's 0.5
 MIN_SCALE = 0.5  # BLAST's floor too
 PSEUDOCOUNTS = 50  # a short protein's frequencies are mostly noise, which would cost it its weak hits
+PROTEINS_PER_TASK = 500
 
 _SCALES = np.linspace(MIN_SCALE, 1, 11)
 _SCALED_ODDS = np.exp(UNGAPPED_LAMBDA * _SCALES[:, None, None] * BLOSUM62[:UNKNOWN, :UNKNOWN])
@@ -24,13 +25,42 @@ _DECAY = PERIOD_DECAY ** np.arange(MAX_PERIOD)[::-1]
 _START = REPEAT_START * _DECAY / _DECAY.sum()  # longest period first
 
 
-def mask_repeats(codes: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """One protein, with X over short tandem repeats and runs such as poly-Q."""
-    odds = np.zeros((len(_ODDS), MAX_PERIOD + len(codes)))
-    odds[:, MAX_PERIOD:] = _ODDS[:, codes]
-    ordinary = np.empty(len(codes))
-    _forward_backward(codes, odds, ordinary, np.empty(len(codes)), np.zeros(MAX_PERIOD))
-    return np.where(ordinary > 1 - MIN_REPEAT_PROBABILITY, codes, UNKNOWN)
+def mask_repeats(
+    codes: NDArray[np.uint8], starts: NDArray[np.intp], lengths: NDArray[np.intp], pool: Workers
+) -> NDArray[np.uint8]:
+    """Proteins that lie end to end, with X over short tandem repeats and runs such as poly-Q."""
+    masked = codes.copy()
+
+    def mask(first: int) -> None:
+        part = slice(first, first + PROTEINS_PER_TASK)
+        longest = lengths[part].max()
+        odds = np.zeros((len(_ODDS), MAX_PERIOD + longest))
+        _mask(masked, starts[part], lengths[part], odds, np.empty(longest), np.empty(longest), np.empty(MAX_PERIOD))
+
+    pool.map(mask, range(0, len(starts), PROTEINS_PER_TASK))
+    return masked
+
+
+@kernel
+def _mask(
+    codes: NDArray,
+    starts: NDArray,
+    lengths: NDArray,
+    odds: NDArray,
+    ordinary: NDArray,
+    totals: NDArray,
+    repeat: NDArray,
+) -> None:
+    for protein in range(len(starts)):
+        own = codes[starts[protein] : starts[protein] + lengths[protein]]
+        for letter in range(len(odds)):
+            for i in range(len(own)):
+                odds[letter, MAX_PERIOD + i] = _ODDS[letter, own[i]]
+        repeat.fill(0)
+        _forward_backward(own, odds, ordinary, totals, repeat)
+        for i in range(len(own)):
+            if ordinary[i] <= 1 - MIN_REPEAT_PROBABILITY:
+                own[i] = UNKNOWN
 
 
 @kernel
@@ -60,23 +90,22 @@ def _forward_backward(codes: NDArray, odds: NDArray, ordinary: NDArray, totals: 
         outside = (outside * (1 - REPEAT_START) + inside) * scale
 
 
-def frequencies(proteins: Sequence[NDArray[np.uint8]]) -> NDArray[np.float64]:
+def frequencies(codes: NDArray[np.uint8], starts: NDArray[np.intp], lengths: NDArray[np.intp]) -> Doubles:
     """A row for each protein, with the share of each amino acid."""
-    counts = (
-        np.array([np.bincount(codes, minlength=UNKNOWN)[:UNKNOWN] for codes in proteins]) + PSEUDOCOUNTS * BACKGROUND
-    )
+    own = (codes[start:end] for start, end in zip(starts.tolist(), (starts + lengths).tolist(), strict=True))
+    counts = np.array([np.bincount(protein, minlength=UNKNOWN)[:UNKNOWN] for protein in own])
+    counts = counts + PSEUDOCOUNTS * BACKGROUND
     return counts / counts.sum(axis=1, keepdims=True)
 
 
-def score_scales(proteins: Sequence[NDArray[np.uint8]], first: NDArray, second: NDArray) -> NDArray[np.float64]:
+def score_scales(shares1: Doubles, shares2: Doubles, records: NDArray[np.intp]) -> Doubles:
     """The factor on each pair's score: the λ of the pair's own residue frequencies over the usual λ, at most 1.
 
     λ solves Σ p_i q_j exp(λ s_ij) = 1. The sum is taken on a grid, and each step counts for its part below 1.
     """
-    shares = frequencies(proteins)
-    steps = np.zeros(len(first))
-    odds = np.ascontiguousarray(np.einsum("pi,sij->psj", shares, _SCALED_ODDS))
-    _count_steps(odds, shares, first.astype(np.intp), second.astype(np.intp), steps)
+    steps = np.zeros(records.shape[1])
+    odds = np.tensordot(shares1, _SCALED_ODDS, (1, 1))
+    _count_steps(odds, shares2, *np.ascontiguousarray(records), steps)
     return MIN_SCALE + steps * (_SCALES[1] - _SCALES[0])
 
 

@@ -6,19 +6,22 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
 
-from data_loaders.search.ranking import highest
+from data_loaders.search.matches import Matches, among_best
+from data_loaders.search.proteins import Proteins
 from ppialign.errors import InputError
 from ppialign.runtime.progress import Progress
-from ppialign.runtime.threads import allowed_threads
+from ppialign.runtime.threads import Workers
 
+COLUMNS = "qseqid", "sseqid", "bitscore", "qstart", "qend", "sstart", "send"
 # The default mode misses most distant homologs. A proteome's index fits in memory in one chunk, which is faster.
-OPTIONS = "--very-sensitive", "-c1", "--quiet", "--outfmt", "6", "qseqid", "sseqid", "bitscore"
+OPTIONS = "--very-sensitive", "-c1", "--quiet", "--outfmt", "6", *COLUMNS
+# From this version on, DIAMOND stops at a peptide such as GTGG unless it gets an option that older ones refuse.
+CHECKS_FOR_DNA = 2, 0, 10
 
 
 def version() -> str | None:
@@ -28,29 +31,35 @@ def version() -> str | None:
 
 
 def search(
-    sequences: Sequence[list[str]], max_hits: int, evalue: float, threads: int | None, progress: Progress
-) -> sparse.coo_array:
-    """The bit scores between two lists of sequences."""
-    hits = []
+    pairs: Sequence[tuple[Proteins, Proteins]], max_hits: int, evalue: float, pool: Workers, progress: Progress
+) -> Iterator[Matches]:
+    """The hits of each pair of proteomes."""
+    options = [*OPTIONS, "--max-target-seqs", max_hits, "--evalue", evalue, "--threads", pool.count]
+    if tuple(map(int, re.findall(r"\d+", version() or ""))) >= CHECKS_FOR_DNA:
+        options.append("--ignore-warnings")
+    for first, second in pairs:
+        progress("Running DIAMOND", 0, 2)
+        forward = _blastp(first, second, options)
+        progress("Running DIAMOND", 1, 2)
+        hits = Matches.joined([forward, _blastp(second, first, options).mirrored()]).distinct()
+        progress("Running DIAMOND", 2, 2)
+        yield hits.select(among_best(hits.records, hits.bits, max_hits))
+
+
+def _blastp(queries: Proteins, targets: Proteins, options: Sequence[object]) -> Matches:
     with tempfile.TemporaryDirectory(prefix="ppialign-") as folder:
-        files = [Path(folder, f"{side}.faa") for side in (0, 1)]
-        for file, side in zip(files, sequences, strict=True):
+        files = Path(folder, "queries.faa"), Path(folder, "targets.faa")
+        for file, side in zip(files, (queries, targets), strict=True):
             # Numbers stand in for the ids, which DIAMOND might cut short.
-            file.write_text("".join(f">{n}\n{sequence}\n" for n, sequence in enumerate(side)))
-        for query, target in (0, 1), (1, 0):
-            progress("Running DIAMOND", query, 2)
-            run = _run(
-                "blastp",
-                *("--query", files[query], "--db", files[target], "--tmpdir", folder),
-                *("--max-target-seqs", max_hits, "--evalue", evalue, "--threads", allowed_threads(threads), *OPTIONS),
-            )
-            if run.returncode:
-                reason = run.stderr.strip().rpartition("\n")[2] or f"exit status {run.returncode}"
-                raise InputError(f"DIAMOND failed ({reason}); try --engine builtin")
-            hits.append(np.fromstring(run.stdout, sep=" ").reshape(-1, 3)[:, [query, target, 2]])
-    progress("Running DIAMOND", 2, 2)
-    first, second, bits = np.concatenate(hits).T
-    return highest(bits, first.astype(np.intp), second.astype(np.intp), (len(sequences[0]), len(sequences[1])))
+            file.write_text("".join(f">{n}\n{sequence}\n" for n, sequence in enumerate(side.sequences)))
+        run = _run("blastp", "--query", files[0], "--db", files[1], "--tmpdir", folder, *options)
+    if run.returncode:
+        reason = run.stderr.strip().rpartition("\n")[2] or f"exit status {run.returncode}"
+        raise InputError(f"DIAMOND failed ({reason}); try --engine builtin")
+    query, target, bits, *ends = np.fromstring(run.stdout, sep=" ").reshape(-1, len(COLUMNS)).T
+    records = np.array([query, target], np.intp)
+    spans = np.array(ends[1::2]) - ends[::2] + 1
+    return Matches.ordinary(records, bits, spans / [queries.lengths[records[0]], targets.lengths[records[1]]])
 
 
 def _run(*arguments: object) -> subprocess.CompletedProcess[str]:

@@ -6,12 +6,10 @@ chance and a shared domain give one short stretch. The constants were chosen on 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
-from data_loaders.search.composition import frequencies
+from data_loaders.search.proteins import Proteins
 from data_loaders.search.scoring import BLOSUM62, UNKNOWN
 from ppialign.runtime.compilation import kernel
 from ppialign.runtime.threads import Workers
@@ -26,20 +24,23 @@ _ODDS = np.exp(SCORE_NATS * BLOSUM62[:UNKNOWN, :UNKNOWN])
 _NO_GAP = 1 - 2 * GAP_START / (1 - GAP_GOES_ON)  # so that all ways from one aligned pair to the next weigh 1
 
 
-def log_odds(proteins: Sequence[NDArray[np.uint8]], first: NDArray, second: NDArray, pool: Workers) -> NDArray:
-    """The natural log of the odds for each pair `proteins[first[k]]`, `proteins[second[k]]`."""
-    shares, totals = frequencies(proteins), np.empty(len(first))
-    ends = [np.exp(-UNALIGNED_NATS * np.arange(len(protein)) / len(protein)) for protein in proteins]
+def log_odds(first: Proteins, second: Proteins, records: NDArray[np.intp], pool: Workers) -> NDArray[np.float64]:
+    """The natural log of the odds for each pair of records."""
+    totals = np.empty(records.shape[1])
+    lengths = np.union1d(first.lengths[records[0]], second.lengths[records[1]]).tolist()
+    ends = {length: np.exp(-UNALIGNED_NATS * np.arange(length) / length) for length in lengths}
+    starts = {length: weights.sum() for length, weights in ends.items()}
 
     def score(start: int) -> None:
-        part = slice(start, start + PAIRS_PER_TASK)
-        odds = _NO_GAP * _balanced_odds(shares[first[part]], shares[second[part]])
-        for k, (a, b, own) in enumerate(zip(first[part], second[part], odds, strict=True), start):
-            totals[k] = _sum_alignments(proteins[a], proteins[b], own, ends[a], ends[b], np.zeros((len(ends[b]), 2)))
+        rows, columns = records[:, start : start + PAIRS_PER_TASK]
+        odds = _NO_GAP * _balanced_odds(first.shares[rows], second.shares[columns])
+        for k, (row, column, own) in enumerate(zip(rows, columns, odds, strict=True), start):
+            a, b = first[row], second[column]
+            total = _sum_alignments(a, b, own, ends[len(a)], ends[len(b)], np.zeros((len(b), 2)))
+            totals[k] = total / (starts[len(a)] * starts[len(b)])
 
-    pool.map(score, range(0, len(first), PAIRS_PER_TASK))
-    starts = np.array([weights.sum() for weights in ends])
-    return np.minimum(np.log(totals / (starts[first] * starts[second])), MAX_NATS)
+    pool.map(score, range(0, len(totals), PAIRS_PER_TASK))
+    return np.minimum(np.log(totals), MAX_NATS)
 
 
 def _balanced_odds(shares1: NDArray[np.float64], shares2: NDArray[np.float64]) -> NDArray[np.float64]:

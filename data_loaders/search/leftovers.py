@@ -8,21 +8,20 @@ get a second score, from all their alignments, and their z-score is the mean of 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from data_loaders.search import scoring
-from data_loaders.search.composition import mask_repeats, score_scales
+from data_loaders.search.composition import score_scales
 from data_loaders.search.forward import log_odds
-from data_loaders.search.ranking import best_of_each, select
+from data_loaders.search.matches import Matches, among_best
+from data_loaders.search.proteins import Proteins
 from data_loaders.search.smith_waterman import MAX_LENGTH, matrix_scores
 from ppialign.runtime.progress import Progress
-from ppialign.runtime.threads import workers
+from ppialign.runtime.threads import Workers
 
 GOOD_BITS = 60  # a search misses pairs of up to about 45 bits, which could hardly displace such a hit
 LENGTH_RATIO = 2.5  # few orthologs differ more in length, and such pairs would be two fifths of the work
@@ -37,46 +36,38 @@ PRIOR_PAIRS = 30  # the weight of these against a protein's own scores, so that 
 OUTLIER = 7  # nats above chance. Higher scores count as this in a mean or variance, or homologs would hide each other
 
 
-class Candidates(NamedTuple):
-    """Candidate k joins the sequences `records[:, k]`. The counts are for the two proteomes."""
+class Leftovers(NamedTuple):
+    """The candidates, and for each proteome how many proteins were left over, and how many of them were searched."""
 
-    records: NDArray[np.intp]
-    bits: NDArray[np.float64]
-    z_scores: NDArray[np.float64]
+    candidates: Matches
     left_over: list[int]
     searched: list[int]
 
 
-def search_leftovers(
-    sequences: Sequence[list[str]], hits: sparse.coo_array, threads: int | None, progress: Progress
-) -> Candidates:
-    """The best partners of each sequence that has no good hit among `hits`, the bit scores of the first search."""
-    lengths = [np.array(list(map(len, side))) for side in sequences]
-    left_over = []
-    for own, with_hit in zip(lengths, hits.coords, strict=True):
+def search_leftovers(first: Proteins, second: Proteins, hits: Matches, pool: Workers, progress: Progress) -> Leftovers:
+    """The best partners of each protein that has no good hit among `hits`, those of the first search."""
+    lengths, left_over = (first.lengths, second.lengths), []
+    for own, with_hit in zip(lengths, hits.records, strict=True):
         by_length = np.argsort(own, kind="stable")
-        left_over.append(by_length[~np.isin(by_length, with_hit[hits.data >= GOOD_BITS])])
+        left_over.append(by_length[~np.isin(by_length, with_hit[hits.bits >= GOOD_BITS])])
     limit = _length_limit(*(own[left] for own, left in zip(lengths, left_over, strict=True)))
     chosen = [left[own[left] <= limit] for own, left in zip(lengths, left_over, strict=True)]
     counts = list(map(len, left_over)), list(map(len, chosen))
     length1, length2 = lengths[0][chosen[0], None], lengths[1][chosen[1]]
     wanted = (length1 <= LENGTH_RATIO * length2) & (length2 <= LENGTH_RATIO * length1)
     if not wanted.any():
-        return Candidates(np.empty((2, 0), np.intp), np.empty(0), np.empty(0), *counts)
+        return Leftovers(hits.select(np.empty(0, np.intp)), *counts)
 
-    queries, targets = (
-        [mask_repeats(scoring.encode(side[n])) for n in own] for side, own in zip(sequences, chosen, strict=True)
-    )
-    with workers(threads) as pool:
-        scores = matrix_scores(queries, targets, wanted, pool, partial(progress, "Searching the leftovers"))
-        z_scores = _z_scores(scores, length1, length2, wanted)
-        pairs = best_of_each(sparse.coo_array(z_scores * (z_scores >= MIN_Z)), CANDIDATES)
-        odds = log_odds(queries + targets, pairs.row, pairs.col + len(queries), pool)
-    pairs.data = (pairs.data + (odds - CHANCE_LOG_ODDS) / CHANCE_VARIANCE**0.5) / 2
-    best = select(pairs, pairs.data >= MIN_Z)
-    scales = score_scales(queries + targets, best.row, best.col + len(queries))
-    records = np.array([chosen[0][best.row], chosen[1][best.col]])
-    return Candidates(records, scoring.bit_scores(scores[best.coords] * scales), best.data, *counts)
+    queries, targets = ([side[n] for n in own] for side, own in zip((first, second), chosen, strict=True))
+    scores = matrix_scores(queries, targets, wanted, pool, partial(progress, "Searching the leftovers"))
+    z_scores = _z_scores(scores, length1, length2, wanted)
+    pairs = np.array(np.nonzero(z_scores >= MIN_Z))
+    pairs = pairs[:, among_best(pairs, z_scores[tuple(pairs)], CANDIDATES)]
+    records = np.array([chosen[0][pairs[0]], chosen[1][pairs[1]]])
+    odds = log_odds(first, second, records, pool)
+    means = (z_scores[tuple(pairs)] + (odds - CHANCE_LOG_ODDS) / CHANCE_VARIANCE**0.5) / 2
+    bits = scoring.bit_scores(scores[tuple(pairs)] * score_scales(first.shares, second.shares, records))
+    return Leftovers(Matches(records, bits, np.full(records.shape, np.nan), means).select(means >= MIN_Z), *counts)
 
 
 def _length_limit(lengths1: NDArray[np.intp], lengths2: NDArray[np.intp]) -> int:

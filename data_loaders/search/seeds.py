@@ -9,12 +9,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import product
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from data_loaders.search.contexts import (
     AT_ONCE,
@@ -27,6 +26,8 @@ from data_loaders.search.contexts import (
     lowest_bit,
     packed_planes,
 )
+from data_loaders.search.matches import pair_keys
+from data_loaders.search.proteins import Proteins
 from data_loaders.search.scoring import BLOSUM62, UNGAPPED_LAMBDA, UNKNOWN
 from ppialign.runtime.compilation import kernel, lean_kernel
 from ppialign.runtime.progress import Progress
@@ -50,6 +51,7 @@ class Block(NamedTuple):
     """Some proteins end to end, with `CONTEXT` unknown residues on both sides of each."""
 
     members: NDArray[np.intp]
+    starts: NDArray[np.intp]
     codes: NDArray[np.uint8]
     owners: NDArray[np.uint16]  # which member each position belongs to
     planes: NDArray[np.uint64]
@@ -66,36 +68,51 @@ class Index(NamedTuple):
     contexts: NDArray[np.uint64]
 
 
-def seed_votes(
-    proteins1: Sequence[NDArray[np.uint8]], proteins2: Sequence[NDArray[np.uint8]], pool: Workers, progress: Progress
-) -> sparse.csr_array:
-    """For each pair that passes, a number that grows with the length and the identity of what it shares."""
-    blocks1, blocks2 = _blocks(proteins1), _blocks(proteins2)
-    votes = sparse.csr_array((len(proteins1), len(proteins2)), dtype=np.int32)
+class Seeded(NamedTuple):
+    """Pair k is `records[:, k]`, and `diagonals[:, k]` are the lowest and the highest diagonal of its seeds."""
+
+    records: NDArray[np.intp]
+    votes: NDArray[np.int32]  # they grow with the length and the identity of what a pair shares
+    diagonals: NDArray[np.int32]
+
+
+def seeded_pairs(pairs: Sequence[tuple[Proteins, Proteins]], pool: Workers, progress: Progress) -> list[Seeded]:
+    """The pairs of proteins that pass, for each pair of proteomes. A block's index serves all its partners."""
+    blocks = {proteins: _blocks(proteins) for proteins in dict.fromkeys(chain(*pairs))}
+    jobs = [(n, a, b) for n, (first, second) in enumerate(pairs) for a in blocks[first] for b in blocks[second]]
+    found = [np.empty((5, 0), np.int32) for _ in pairs]
     for done, shape in enumerate(SHAPES):
-        index = partial(_index, shape=np.array(shape))
-        targets, found = pool.map(index, blocks2), []
-        for start in range(0, len(blocks1), pool.count):
-            progress("Finding seeds", done * len(blocks1) + start, len(SHAPES) * len(blocks1))
-            found += pool.map(_compare, product(pool.map(index, blocks1[start : start + pool.count]), targets))
-        del targets
-        rows, columns, counts = np.concatenate(found, axis=1)
-        votes += sparse.csr_array((counts, (rows, columns)), shape=votes.shape)
-    return votes
+        progress("Finding seeds", done, len(SHAPES))
+        every = list(chain(*blocks.values()))
+        indexes = dict(zip(map(id, every), pool.map(partial(_index, shape=np.array(shape)), every), strict=True))
+        parts = pool.map(_compare, [(indexes[id(a)], indexes[id(b)]) for _, a, b in jobs])
+        for n in range(len(pairs)):
+            found[n] = _merged(
+                np.hstack([found[n], *(part for job, part in zip(jobs, parts, strict=True) if job[0] == n)])
+            )
+    return [Seeded(own[:2].astype(np.intp), own[2], own[3:]) for own in found]
 
 
-def _blocks(proteins: Sequence[NDArray[np.uint8]]) -> list[Block]:
+def _merged(table: NDArray[np.int32]) -> NDArray[np.int32]:
+    keys = pair_keys(table)
+    order = np.argsort(keys)
+    heads = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    ways = np.minimum, np.minimum, np.add, np.minimum, np.maximum
+    return np.array([way.reduceat(row[order], heads) for way, row in zip(ways, table, strict=True)], np.int32)
+
+
+def _blocks(proteins: Proteins) -> list[Block]:
     """Proteins are dealt out like cards, which spreads a large family over all blocks."""
-    lengths = np.array([len(protein) for protein in proteins])
-    count = 1 + max(lengths.sum() // BLOCK_RESIDUES, len(proteins) // BLOCK_PROTEINS)
+    count = 1 + max(proteins.lengths.sum() // BLOCK_RESIDUES, len(proteins) // BLOCK_PROTEINS)
     return [_block(proteins, np.arange(first, len(proteins), count)) for first in range(count)]
 
 
-def _block(proteins: Sequence[NDArray[np.uint8]], members: NDArray[np.intp]) -> Block:
-    lengths, gap = np.array([len(proteins[n]) for n in members]), np.full(CONTEXT, UNKNOWN, np.uint8)
+def _block(proteins: Proteins, members: NDArray[np.intp]) -> Block:
+    lengths, gap = proteins.lengths[members], np.full(CONTEXT, UNKNOWN, np.uint8)
     codes = np.concatenate([part for n in members for part in (gap, proteins[n])] + [gap])
     owners = np.repeat(np.arange(len(members), dtype=np.uint16), lengths + CONTEXT)
-    return Block(members, codes, owners, packed_planes(codes), (np.log(lengths) + MIN_SURPRISE / 2) / UNGAPPED_LAMBDA)
+    cost = (np.log(lengths) + MIN_SURPRISE / 2) / UNGAPPED_LAMBDA
+    return Block(members, np.cumsum(lengths + CONTEXT) - lengths, codes, owners, packed_planes(codes), cost)
 
 
 def _index(block: Block, shape: NDArray[np.intp]) -> Index:
@@ -111,10 +128,12 @@ def _index(block: Block, shape: NDArray[np.intp]) -> Index:
 def _compare(indexes: tuple[Index, Index]) -> NDArray[np.int32]:
     """The rows, columns and votes of the pairs that pass."""
     query, target = indexes
-    votes = np.zeros((len(query.block.members), len(target.block.members)), np.int32)
-    _vote(query, target, np.empty(AT_ONCE, np.int64), votes)
-    rows, columns = np.divmod(np.flatnonzero(votes > 0), votes.shape[1])
-    return np.array([query.block.members[rows], target.block.members[columns], votes[rows, columns]], np.int32)
+    slots = np.zeros((len(query.block.members), len(target.block.members)), np.int32)
+    table = np.empty((slots.size + 1, 5), np.int32)
+    found = table[1 : _vote(query, target, np.empty(AT_ONCE, np.int64), slots, table)].T.copy()
+    found[3:] += query.block.starts[found[0]] - target.block.starts[found[1]]
+    found[0], found[1] = query.block.members[found[0]], target.block.members[found[1]]
+    return found
 
 
 @kernel
@@ -142,9 +161,10 @@ def _fill_seeds(keys: NDArray[np.int32], free: NDArray[np.uint32], index: Index)
 
 
 @lean_kernel
-def _vote(query: Index, target: Index, surplus: NDArray[np.int64], votes: NDArray[np.int32]) -> None:
-    (_, codes1, _, _, cost1), starts1, positions1, owners1, contexts1 = query
-    (_, codes2, _, _, cost2), starts2, positions2, owners2, contexts2 = target
+def _vote(query: Index, target: Index, surplus: NDArray[np.int64], slots: NDArray, table: NDArray) -> int:
+    (_, _, codes1, _, _, cost1), starts1, positions1, owners1, contexts1 = query
+    (_, _, codes2, _, _, cost2), starts2, positions2, owners2, contexts2 = target
+    count = 1
     for key in range(_N_KEYS):
         end = starts2[key + 1]
         for a in range(starts1[key], starts1[key + 1]):
@@ -155,15 +175,23 @@ def _vote(query: Index, target: Index, surplus: NDArray[np.int64], votes: NDArra
                     lane = lowest_bit(passed)
                     passed &= passed - 1
                     protein2 = owners2[first + lane]
-                    if votes[protein1, protein2] == 0:
-                        score = _extension(codes1, positions1[a] + _MIDDLE, codes2, positions2[first + lane] + _MIDDLE)
-                        if score < cost1[protein1] + cost2[protein2]:
+                    i, j = np.int64(positions1[a]), np.int64(positions2[first + lane])
+                    slot = slots[protein1, protein2]
+                    if slot == 0 or not table[slot, 3] <= j - i <= table[slot, 4]:
+                        if _extension(codes1, i + _MIDDLE, codes2, j + _MIDDLE) < cost1[protein1] + cost2[protein2]:
                             continue
+                        if slot == 0:
+                            slot = slots[protein1, protein2] = count
+                            count += 1
+                            table[slot, 0], table[slot, 1], table[slot, 2] = protein1, protein2, 0
+                            table[slot, 3] = table[slot, 4] = j - i
+                        table[slot, 3], table[slot, 4] = min(table[slot, 3], j - i), max(table[slot, 4], j - i)
                     # A position votes once for each protein, or repeats would outvote true counterparts.
                     if protein2 != previous:
                         previous, counted = protein2, 0
-                    votes[protein1, protein2] += max(surplus[lane] - counted, 0)
+                    table[slot, 2] += max(surplus[lane] - counted, 0)
                     counted = max(surplus[lane], counted)
+    return count
 
 
 @lean_kernel

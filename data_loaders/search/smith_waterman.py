@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from data_loaders.search.recurrence import STRIP, fill_profile, sweep
 from data_loaders.search.scoring import BLOSUM62, UNKNOWN
-from data_loaders.search.vectors import VECTOR_BYTES
+from data_loaders.search.vectors import VECTOR_BYTES, aligned
 from ppialign.runtime.compilation import kernel
 from ppialign.runtime.threads import Workers
 
@@ -98,7 +97,7 @@ def _scores(
 
     def align(part: slice) -> None:
         shapes = (STRIP, lanes), (len(BLOSUM62), STRIP, lanes), (heights[part].max(), 2, lanes)
-        scratch = tuple(_aligned(shape, dtype) for shape in shapes)
+        scratch = tuple(aligned(shape, dtype) for shape in shapes)
         own = Batches(*(field[part] for field in batches))
         _align(codes, starts, lengths, own, widths[part], scratch, zero, best[offsets[part.start] :])
 
@@ -108,13 +107,6 @@ def _scores(
         pool.map(align, tasks[start : start + TASKS_PER_REPORT])
         report(min(start + TASKS_PER_REPORT, len(tasks)), len(tasks))
     return best.astype(np.int32) - zero
-
-
-def _aligned(shape: tuple[int, ...], dtype: type[np.signedinteger]) -> NDArray:
-    """An empty array in which no vector straddles two cache lines."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    memory = np.empty(size + VECTOR_BYTES, np.uint8)
-    return memory[-memory.ctypes.data % VECTOR_BYTES :][:size].view(dtype).reshape(shape)
 
 
 @kernel

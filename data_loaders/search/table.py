@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from typing import IO
+from itertools import chain
+from typing import IO, Any
+
+import numpy as np
 
 from ppialign.model.similarity import Similarity
 from ppialign.runtime.output import FilePath
-from ppialign.tables import write_table
+from ppialign.tables import write_columns
 
 
 def write_similarity(similarity: Similarity, target: FilePath | IO[str]) -> None:
@@ -21,10 +24,22 @@ def write_similarity(similarity: Similarity, target: FilePath | IO[str]) -> None
 
     >>> from pathlib import Path
     >>> write_similarity(Similarity.from_triples([("RAS2", "HRAS", 210.5)]), "hits.tsv")
-    >>> [line.split("\\t") for line in Path("hits.tsv").read_text().splitlines()]
-    [['protein1', 'protein2', 'bit_score', 'z_score'], ['RAS2', 'HRAS', '210.5', '']]
+    >>> [line.split("\\t")[:3] for line in Path("hits.tsv").read_text().splitlines()]
+    [['protein1', 'protein2', 'bit_score'], ['RAS2', 'HRAS', '210.5']]
     """
-    first, second = ([similarity.ids[n] for n in side.tolist()] for side in (similarity.first, similarity.second))
-    z_scores = [None] * len(similarity) if similarity.z_scores is None else similarity.z_scores.tolist()
-    rows = zip(first, second, similarity.scores.tolist(), z_scores, strict=True)
-    write_table(target, ["protein1", "protein2", "bit_score", "z_score"], rows)
+    parts = [_columns(similarity, None)]
+    parts += [_columns(own, species) for species, own in enumerate(similarity.within or (), 1)]
+    write_columns(target, {name: list(chain.from_iterable(part[name] for part in parts)) for name in parts[0]})
+
+
+def _columns(hits: Similarity, within: int | None) -> dict[str, list[Any]]:
+    ids = np.array(hits.ids, object)
+    covered = np.full((len(hits), 2), np.nan) if hits.covered is None else hits.covered
+    z_scores = np.full(len(hits), np.nan) if hits.z_scores is None else hits.z_scores
+    numbers = {"bit_score": hits.scores, "z_score": z_scores, "coverage1": covered[:, 0], "coverage2": covered[:, 1]}
+    return {
+        "protein1": ids[hits.first].tolist(),
+        "protein2": ids[hits.second].tolist(),
+        **{name: np.where(np.isnan(values), np.array(None), values).tolist() for name, values in numbers.items()},
+        "within": [within] * len(hits),
+    }

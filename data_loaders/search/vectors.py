@@ -1,16 +1,26 @@
 """Portable LLVM vector instructions on integers, for the loops that Numba cannot vectorise itself."""
 
+import math
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 _FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 VECTOR_BYTES = 64 if "+avx512bw" in _FEATURES else 32 if "+avx2" in _FEATURES else 16  # no result depends on it
 
 instruction: Any = intrinsic  # Numba's annotations overlook that callers leave out the first argument
+
+
+def aligned(shape: tuple[int, ...], dtype: type[np.signedinteger]) -> NDArray:
+    """An empty array in which no vector straddles two cache lines."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    memory = np.empty(size + VECTOR_BYTES, np.uint8)
+    return memory[-memory.ctypes.data % VECTOR_BYTES :][:size].view(dtype).reshape(shape)
 
 
 class Lanes:
@@ -41,7 +51,19 @@ class Lanes:
 
     def spread(self, vector: Any) -> Any:
         """The first lane in every lane."""
-        return self._builder.shuffle_vector(vector, vector, ir.VectorType(ir.IntType(32), self._type.count)(None))
+        return self.shuffle(vector, vector, [0] * self._type.count)
+
+    def repeat(self, number: Any) -> Any:
+        """A number of 64 bits in every lane."""
+        element = self._builder.trunc(number, self._type.element)
+        return self.spread(self._builder.insert_element(self._type(None), element, cgutils.int32_t(0)))
+
+    def shuffle(self, first: Any, second: Any, order: list[int]) -> Any:
+        """The lanes of two vectors, which are numbered on from the first to the second, in another order."""
+        return self._builder.shuffle_vector(first, second, ir.VectorType(cgutils.int32_t, len(order))(order))
+
+    def widen(self, vector: Any) -> Any:
+        return self._builder.sext(vector, self._type)
 
     def call(self, name: str, *vectors: Any) -> Any:
         """One of LLVM's operations lane by lane, such as "smax"."""

@@ -7,7 +7,8 @@ import pytest
 
 from data_loaders import read_fasta, read_network, search_similarity, species_similarity
 from data_loaders.fetch.organisms import parse_source
-from data_loaders.search import cache
+from data_loaders.search import all_pairs
+from data_loaders.search.pipeline import search_pairs
 from ppialign import InputError, Network, align
 
 SPECIES = "string:yeast", "string:human"
@@ -22,7 +23,7 @@ def rows(hits):
 def searches(monkeypatch):
     """The searches that really ran."""
     calls = []
-    monkeypatch.setattr(cache, "search_similarity", lambda *a, **k: calls.append(k) or search_similarity(*a, **k))
+    monkeypatch.setattr(all_pairs, "search_pairs", lambda pairs, *a: calls.extend(pairs) or search_pairs(pairs, *a))
     return calls
 
 

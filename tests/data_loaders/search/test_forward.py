@@ -4,17 +4,21 @@ import numpy as np
 import pytest
 
 from data_loaders.search import forward
+from data_loaders.search.proteins import Proteins
 from ppialign.runtime.threads import Workers
 
 
+def unmasked(codes):
+    return Proteins([""], np.array(codes, np.uint8), np.array([0]), np.array([len(codes)]))
+
+
 def log_odds(a, b):
-    return forward.log_odds([np.array(a, np.uint8), np.array(b, np.uint8)], np.array([0]), np.array([1]), Workers())[0]
+    return forward.log_odds(unmasked(a), unmasked(b), np.array([[0], [0]]), Workers())[0]
 
 
 def test_equals_the_sum_over_every_alignment():
     a, b = [3, 17, 4, 20, 9], [17, 4, 8, 9]
-    shares = forward.frequencies([np.array(a), np.array(b)])
-    odds = forward._NO_GAP * forward._balanced_odds(shares[:1], shares[1:])[0]
+    odds = forward._NO_GAP * forward._balanced_odds(unmasked(a).shares, unmasked(b).shares)[0]
     ends1, ends2 = (np.exp(-forward.UNALIGNED_NATS * np.arange(len(side)) / len(side)) for side in (a, b))
     total = 0
     for size in range(1, 5):

@@ -9,11 +9,10 @@ import time
 import numpy as np
 import pytest
 from Bio.Align import PairwiseAligner
-from scipy import sparse
 
 from data_loaders import Proteome, read_fasta, read_network, read_similarity, search_similarity
-from data_loaders.search import builtin, leftovers, scoring, seeds, smith_waterman
-from data_loaders.search.ranking import best_of_each
+from data_loaders.search import alignments, bands, leftovers, scoring, seeds
+from data_loaders.search.matches import among_best
 from data_loaders.search.table import write_similarity
 from ppialign import InputError, Network
 
@@ -70,7 +69,7 @@ def test_finds_the_planted_homologs_and_nothing_else():
 
 
 def test_scores_equal_smith_waterman_by_biopython(monkeypatch):
-    monkeypatch.setattr(builtin, "score_scales", lambda proteins, first, second: 1)
+    monkeypatch.setattr(alignments, "score_scales", lambda *_: 1)
     first = protein(1, 400)
     second = mutant(first[:150] + first[157:], 0.3)
     aligner = PairwiseAligner(scoring="blastp", mode="local")
@@ -86,7 +85,7 @@ def test_diamond_agrees_with_the_builtin_engine():
 def test_threads_blocks_and_the_order_of_records_or_files_have_no_effect(monkeypatch):
     expected = search(A, B, threads=1)
     monkeypatch.setattr(seeds, "BLOCK_PROTEINS", 12)
-    monkeypatch.setattr(smith_waterman, "TASK_CELLS", 1000)
+    monkeypatch.setattr(bands, "TASK_CELLS", 1000)
     assert list(search(Proteome(A.ids[::-1], A.sequences[::-1]), B, threads=2).items()) == list(expected.items())
     assert {(a, b): bits for (b, a), bits in search(B, A).items()} == expected
 
@@ -98,11 +97,11 @@ def test_max_hits_counts_in_both_directions():
     assert set(search(founders, family, max_hits=1)) == {("a", "near"), ("a", "far"), ("distant", "near")}
 
 
-def test_best_of_each_equals_a_plain_ranking():
+def test_among_best_equals_a_plain_ranking():
     rng = np.random.default_rng(0)
     scores = rng.random((20, 30)) * (rng.random((20, 30)) < 0.3)
     kept = (scores >= np.sort(scores, 0)[-2]) | (scores >= np.sort(scores, 1)[:, [-2]])
-    assert np.array_equal(best_of_each(sparse.coo_array(scores), 2).toarray(), scores * kept)
+    assert np.array_equal(among_best(np.array(scores.nonzero()), scores[scores > 0], 2), kept[scores > 0])
 
 
 def test_evalue_drops_the_weaker_hits():
