@@ -15,6 +15,7 @@ from .pairs import read_counterparts as read_counterparts
 from .pairs import read_matching as read_matching
 from .proteomes import proteome_of as proteome_of
 from .proteomes import with_whole_proteome as with_whole_proteome
+from .runs import read_run as read_run
 from .search.all_pairs import search_all_pairs as search_all_pairs
 from .search.all_pairs import search_species as search_species
 from .search.proteomes import search_similarity as search_similarity

@@ -69,7 +69,7 @@ def as_comparison(
     Args:
         result: what `align`, `align_many`, `compare`, `read_matching`, `read_counterparts` or `read_groups` returns.
             Pairs without a confidence count as certain, and those that only fill a place are no counterparts.
-        similarity: the hits of two networks, if the result lacks them.
+        similarity: the hits, if the result lacks them: a table for two networks, or a comparison's `hits`.
         proteomes: each network with further proteins of its species, as `Network.with_proteins` adds them.
 
     Returns:
@@ -81,12 +81,15 @@ def as_comparison(
     """
     if isinstance(result, Comparison):
         return result
+    is_joined = isinstance(similarity, Mapping) and all(isinstance(own, Hits) for own in similarity.values())
     if isinstance(result, Groups):
-        found = Comparison(result.networks, result.counterparts or _sharing_groups(result), result.hits, groups=result)
-        return _widened(found, proteomes, weigh=True)
+        pairs_of_species = result.counterparts or _sharing_groups(result)
+        found = Comparison(result.networks, pairs_of_species, (is_joined and similarity) or result.hits, groups=result)
+        return _widened(found, proteomes, weigh=bool(result.counterparts))
     if not isinstance(result, Pairs):
         raise InputError(f"expected an alignment, pairs, groups or a comparison, found {type(result).__name__}")
     networks = result.network1, result.network2
+    similarity = similarity.get((0, 1)) if is_joined else similarity
     hits = None if similarity is None else join_hits(similarity, *networks)
     if isinstance(result, Alignment):
         pairs, hits = result.counterparts, hits or result.hits

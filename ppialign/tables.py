@@ -17,6 +17,8 @@ from typing import IO, TYPE_CHECKING
 from ppialign.runtime.output import FilePath, open_output
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from ppialign.model.counterparts import Counterparts
     from ppialign.model.one_to_one import Matching
 
@@ -168,6 +170,10 @@ def write_columns(target: FilePath | IO[str], columns: Mapping[str, Sequence[obj
     """As `write_table`, but each distinct value of a column is formatted once."""
     cells = (map({value: cell(value) for value in set(own)}.__getitem__, own) for own in columns.values())
     _write_lines(target, chain([map(cell, columns)], zip(*cells, strict=True)))
+
+
+def write_frame(target: FilePath | IO[str], table: pd.DataFrame) -> None:
+    write_columns(target, {name: table[name].tolist() for name in table})
 
 
 def _write_lines(target: FilePath | IO[str], rows: Iterable[Iterable[str]]) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from evaluation.lookup.answers import Answer, Protein
+from evaluation.lookup.facts import Facts, Protein
 from evaluation.plots import ACCENT, INK, LONGEST_LABEL, MUTED, SPECIES, add_key, render, ring_points, styled_axes
 from ppialign.errors import InputError
 from ppialign.naming.readable import shortened, xml_safe
@@ -26,11 +27,12 @@ Node = tuple[Protein | None, Protein | None]  # of each network
 Links = dict[tuple[Node, Node], tuple[int, bool]]  # the kind of each interaction, and whether it is transferred
 
 
-def plot_neighbourhood(answers: Sequence[Answer], ax: Axes | None = None) -> Axes:
+def plot_neighbourhood(answers: Sequence[Facts], ax: Axes | None = None) -> Axes:
     """Draw some proteins with their best counterparts, and around them their partners in both species.
 
     Args:
-        answers: What `look_up` returned.
+        answers: What `look_up` returned. Of more than two species, those of the first protein and of its best
+            counterpart are drawn.
         ax: Where to draw. By default on a new figure.
 
     Returns:
@@ -43,14 +45,13 @@ def plot_neighbourhood(answers: Sequence[Answer], ax: Axes | None = None) -> Axe
     >>> sorted(text.get_text() for text in plot_neighbourhood(look_up(run, "a"), Figure().add_subplot()).texts)[1:]
     ['a', 'b', 'x', 'y']
     """
-    asked: dict[Node, Answer] = {}
-    for answer in answers:
-        if answer.protein:
-            asked.setdefault(_centre(answer), answer)
-    if not asked:
+    if not (answers := _between_two_species(answers)):
         raise InputError("none of the proteins is in a network, so there is nothing to draw")
+    first, asked = _first_network(answers), dict[Node, Facts]()
+    for answer in answers:
+        asked.setdefault(_centre(answer, first), answer)
     centres = list(asked)[:DRAWN_PROTEINS]
-    links = _links([asked[centre] for centre in centres])
+    links = _links([asked[centre] for centre in centres], first)
     partners = _by_interest(links, centres)
     # Partners of one kind and of the same proteins stand together, which keeps lines from crossing.
     ring = sorted(partners[:DRAWN_PARTNERS], key=lambda node: [links.get((c, node), (3,))[0] for c in centres])
@@ -75,7 +76,7 @@ def plot_neighbourhood(answers: Sequence[Answer], ax: Axes | None = None) -> Axe
     ax.set_axis_off()
 
     answer = asked[centres[0]]
-    species = answer.species[:: 1 if answer.protein == centres[0][0] else -1]
+    species = answer.species if answer.protein == centres[0][0] else answer.species[::-1]
     key = {"Conserved": Line2D([], [], color=INK)}
     key |= {f"Only in {name}": Line2D([], [], color=colour) for name, colour in zip(species, SPECIES, strict=True)}
     if any(transferred for _, transferred in drawn.values()):
@@ -88,7 +89,7 @@ def plot_neighbourhood(answers: Sequence[Answer], ax: Axes | None = None) -> Axe
     return ax
 
 
-def write_neighbourhood(answers: Sequence[Answer], path: FilePath) -> None:
+def write_neighbourhood(answers: Sequence[Facts], path: FilePath) -> None:
     """Write `plot_neighbourhood` in the format that the file's name ends in."""
     kind = Path(path).suffix.lower()[1:]
     content = render(partial(plot_neighbourhood, answers), (7.5, 6.5), kind)[kind]
@@ -96,26 +97,48 @@ def write_neighbourhood(answers: Sequence[Answer], path: FilePath) -> None:
         file.write(content)
 
 
-def _node(protein: Protein, counterpart: Protein | None) -> Node:
-    return (protein, counterpart) if protein.network == 1 else (counterpart, protein)
+def _between_two_species(answers: Sequence[Facts]) -> list[Facts]:
+    """The answers as far as they concern the first protein's species and that of its best counterpart."""
+    if not (known := [answer for answer in answers if answer.protein and len(answer.species) > 1]):
+        return []
+    best = max(known[0].counterparts, key=lambda found: found.confidence, default=None)
+    own, other = known[0].species[0], best.species if best else known[0].species[1]
+    opposite = {own: other, other: own}
+    return [
+        replace(answer, species=(home, opposite[home]), counterparts=answer.counterparts_in(opposite[home]))
+        for answer in known
+        if (home := answer.species[0]) in opposite
+    ]
 
 
-def _centre(answer: Answer) -> Node:
+def _node(protein: Protein, counterpart: Protein | None, first: int) -> Node:
+    return (protein, counterpart) if protein.network == first else (counterpart, protein)
+
+
+def _centre(answer: Facts, first: int) -> Node:
     assert answer.protein
-    return _node(answer.protein, answer.counterparts[0].protein if answer.counterparts else None)
+    return _node(answer.protein, answer.counterparts[0].protein if answer.counterparts else None, first)
 
 
-def _links(answers: Sequence[Answer]) -> Links:
+def _first_network(answers: Sequence[Facts]) -> int:
+    """The number of the network that takes the first colour."""
+    proteins = [own for answer in answers for own in (answer.protein, *(c.protein for c in answer.counterparts))]
+    return min(protein.network for protein in proteins if protein)
+
+
+def _links(answers: Sequence[Facts], first: int) -> Links:
     links: Links = {}
-    centre_of = {protein: _centre(answer) for answer in answers for protein in _centre(answer) if protein}
+    centre_of = {own: _centre(answer, first) for answer in answers for own in _centre(answer, first) if own}
     for answer in answers:
         best = answer.counterparts[0] if answer.counterparts else None
-        only = [*best.only_own, *best.only_other] if best else answer.interactions
-        kinds = [(own, own.partner.network) for own in only]
+        # Without a counterpart here, the partners' counterparts may be those of a third species.
+        alone = [replace(own, counterpart=None) for own in answer.interactions]
+        only = [*best.only_own, *best.only_other] if best else alone
+        kinds = [(own, 1 if own.partner.network == first else 2) for own in only]
         kinds += [(own, CONSERVED) for own in best.conserved] if best else []
         for own, kind in kinds:
-            node = centre_of.get(own.partner) or _node(own.partner, own.counterpart)
-            links[_centre(answer), node] = kind, own.transferred
+            node = centre_of.get(own.partner) or _node(own.partner, own.counterpart, first)
+            links[_centre(answer, first), node] = kind, own.transferred
     return links
 
 

@@ -1,9 +1,9 @@
-"""--from RUN.json, which gives a command the inputs, the filters and the alignment of an earlier run."""
+"""A command that starts from a run: the run's inputs where they are now, and what it found."""
 
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,186 +12,215 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from data_loaders.fetch.organisms import parse_source
-from ppialign.cli.commands.similarity import SEARCH_KEYWORDS
-from ppialign.cli.messages import current_messages
-from ppialign.cli.options import INPUT, RecordedCommand
-from ppialign.cli.outputs import FURTHER_INPUTS
-from ppialign.cli.species import own_hits
+from ppialign.cli import jobs
+from ppialign.cli.hit_options import SEARCH_KEYWORDS
+from ppialign.cli.inputs import Inputs
+from ppialign.cli.messages import Messages
+from ppialign.cli.options import INPUT, Options, is_given
 from ppialign.errors import InputError
+from ppialign.runs.run import Run
 
 if TYPE_CHECKING:
-    from data_loaders.runs import SavedRun
-    from ppialign import Matching, Network, Similarity
+    from ppialign import Alignment, Comparison, Groups, Matching, Network
+    from ppialign.runs.archive import Archive
 
-_RUN, _ALIGNMENT = "saved run", "its alignment"  # keys of the context's `meta`
-_HITS = "similarity", "score_type", "similarity_columns"
-_ANNOTATIONS = "annotations", "ontology", "all_evidence"
-_FILES = "id_map", "info", "similarity", "truth", "annotations", "ontology"
+SPECIES = "networks", "species", "leave_out", "reader"
+HITS = "similarity", "pairs", "score_type", "similarity_columns", "sequences", *SEARCH_KEYWORDS
+ANNOTATIONS = "annotations", "ontology", "all_evidence"
 
+_FILES = ("networks", "species", "id_map", "info", "similarity", "sequences", "anchors", "truth", *ANNOTATIONS[:2])
+_RESULTS = "output", "counterparts", "json"
+_VIEWS = "interactions", "modules", "missing", "terms", "gaf", "report", "graphml"
 
-class FromRunCommand(RecordedCommand):
-    """A command whose arguments and defaults can come from a run. What is typed beside --from replaces the run's."""
-
-    def __init__(self, *arguments: Any, params: list[click.Parameter], **options: Any) -> None:
-        text = "Take the networks, the filters, the hits and the alignment from this summary of `align --json`."
-        own = click.Option(["--from", "run"], type=INPUT, metavar="RUN.json", expose_value=False, help=text)
-        super().__init__(*arguments, params=[*params, own], **options)
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        options_alone = click.Command(self.name, params=[p for p in self.params if isinstance(p, click.Option)])
-        given, files, _ = options_alone.make_parser(ctx).parse_args(list(args))
-        first: list[str] = []
-        if "run" in given and not {"-h", "--help"} & {*args}:
-            run = open_run(given["run"])
-            names = {str(param.name) for param in self.params}
-            # Annotations serve `predict` only for some of its outputs.
-            unused = () if "truth" in names or {"terms", "modules"} & {*given} else _ANNOTATIONS
-            ctx.default_map = run_options(run, names.difference(unused), given)
-            first = [*network_paths(run), *_alignment_argument(run, names, files)]
-        remaining = super().parse_args(
-            ctx, [*(f"./{path}" if path[1:] and path[0] == "-" else path for path in first), *args]
-        )
-        ctx.meta["arguments"] = list(args)
-        return remaining
+from_option = click.option(
+    "--from",
+    "run",
+    type=INPUT,
+    metavar="RUN.json",
+    help="Take the networks, the filters, the hits and the result from this summary of a run.",
+)
 
 
-def open_run(path: str) -> SavedRun:
-    """Read a summary, and make it the run of the current command."""
-    from data_loaders.runs import SavedRun
+def files_of(run: Run, options: Options) -> list[str]:
+    """The files that the run names, which no output may replace. A view may replace the run's view of that name."""
+    views = [run.options.get(name) for name in _VIEWS if not options.get(name)]
+    typed = [*run.checksums, *_named_files(run.options), *map(run.options.get, _RESULTS), *views]
+    places = [place for path in filter(None, typed) for place in run.places(path)]
+    return [str(path) for path in (Path(run.path), *run.archive_places, *places) if path.is_file()]
 
-    meta = click.get_current_context().meta
-    meta[_RUN], meta[FURTHER_INPUTS] = SavedRun.read(path), [path] * (path != "-")
-    return meta[_RUN]
 
-
-def network_paths(run: SavedRun) -> list[str]:
-    """The run's networks. The files that come with them unnamed, such as STRING's info, must be unchanged too."""
-    reader = run.options.get("reader", {})
-    named = {path for name, value in (run.options | reader).items() for path in _listed(value) if isinstance(path, str)}
-    for path in run.checksums:
+def options_from(run: Run, options: Options, wanted: Collection[str]) -> dict[str, Any]:
+    """A command's options, with the run's species, hits and `wanted` options. What is typed replaces the run's."""
+    context = click.get_current_context()
+    typed = {name for name in options if name != "reader" and is_given(context, name)}
+    if "similarity" in typed:
+        typed.update(HITS if len(run.summary["networks"]) == 2 else ())
+    given = options.get("reader", {})
+    reader = {
+        name: value
+        for name, value in run.options.get("reader", {}).items()
+        if name not in given and name.rstrip("12") not in given
+    }
+    if not (run.own_archive or run.archive_places):  # then it may have to be repeated
+        wanted = [*wanted, "anchors"]
+    taken = {name: run.options[name] for name in (*SPECIES, *HITS, *wanted) if name in run.options.keys() - typed}
+    named = set(_named_files(run.options))
+    for path in run.checksums:  # files that come unnamed, such as STRING's info, must be unchanged too
         if path not in named and run.places(path):
             run.input(path)
-    return list(map(run.input, run.options["networks"]))
+    return {**options, **_relocated(run, taken), "reader": _relocated(run, reader) | given}
 
 
-def run_options(run: SavedRun, wanted: Collection[str], given: Collection[str] = ()) -> dict[str, Any]:
-    """The run's values of the `wanted` options that are not `given`, with the files where they are now."""
-    own = {name: run.options.get(name) for name in (*_HITS, *_ANNOTATIONS, "truth", "seed")}
-    replaced = {*given, *(_HITS if "similarity" in given else ()), *(name + side for name in given for side in "12")}
-    values = {
-        name: value
-        for name, value in (own | run.options.get("reader", {})).items()
-        if name in wanted and name not in replaced and value not in (None, [])
-    }
-    return values | {
-        name: list(map(run.input, value)) if isinstance(value, list) else run.input(value)
-        for name, value in values.items()
-        if name.rstrip("12") in _FILES
-    }
+def start(typed: Options, messages: Messages, wanted: Collection[str] = ()) -> tuple[dict[str, Any], Inputs, Run]:
+    """The options and the inputs of a command with --from, and its run."""
+    from data_loaders.runs import read_run
+
+    run = read_run(typed["run"])
+    options = options_from(run, typed, wanted)
+    return options, inputs_from(run, options, messages), run
 
 
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
+def inputs_from(run: Run, options: Options, messages: Messages) -> Inputs:
+    """`options` are what `options_from` returns. A run that used no hits is not searched for any."""
+    had_hits = run.command != "align" or bool(run.summary.get("similarity"))
+    return Inputs.of(options, messages, search=had_hits, has_target=run.command == "transfer")
 
 
-def _alignment_argument(run: SavedRun, names: Collection[str], files: Sequence[str]) -> list[str]:
-    """Files that are typed follow the run's alignment, or replace it where a command takes only one."""
-    if "paths" in names and files:
-        raise click.UsageError("--from gives the networks; leave them out")
-    if "alignments" not in names and ("alignment" not in names or files):
-        return []
-    if not (path := alignment_path(run)) and not files:
-        raise InputError(f"{run.path}: the run's table of pairs is gone, or went to a pipe; give it after the summary")
-    return [path] if path else []
+def open_archive(run: Run, messages: Messages) -> Archive:
+    """What the run found: from its archive, or else from its inputs."""
+    from ppialign.runs.archive import Archive
+
+    if run.archive:
+        return run.archive
+    messages.say(f"{run.path} has no archive beside it; reading the run's inputs again")
+    inputs = inputs_from(run, options_from(run, {}, ()), messages)
+    return Archive(comparison_of(run, inputs))
 
 
-def alignment_path(run: SavedRun) -> str | None:
-    """What the run's alignment is called: its table if that is unchanged and whole, and otherwise the summary."""
-    typed = run.options.get("output") or "-"
-    tables, checksum = run.places(typed), run.summary.get("table_sha256")
-    unchanged = [str(table) for table in tables if checksum in (None, _text_checksum(table))]
-    path = unchanged[0] if unchanged else None
-    if "archive" in run.summary and (not path or run.summary["written_pairs"] < run.summary["pairs"]):
-        if tables and not path:
-            current_messages().warn(f"{tables[0]} has changed since the run; using the pairs that {run.path} holds")
-        path = run.path if Path(run.path).is_file() else "-"
-    click.get_current_context().meta[_ALIGNMENT] = path
-    return path
+def comparison_of(run: Run, inputs: Inputs) -> Comparison:
+    """What the run found, over the networks and the hits as they are read now."""
+    from ppialign import as_comparison
+
+    sizes = [(network["nodes"], network["edges"]) for network in run.summary["networks"]]
+    is_same = sizes == [(network.n_nodes, network.n_edges) for network in inputs.networks.values()]
+    if not is_same:
+        inputs.messages.warn(f"the networks as read now differ from those in {run.path}, and so will the results")
+    found = _moved(run.archive.comparison, inputs, is_same) if run.archive else _found_again(run, inputs, is_same)
+    return as_comparison(found, inputs.hits, proteomes=inputs.whole_networks)
+
+
+def result_name(run: Run, messages: Messages) -> str:
+    """What the run's result is called beside others: its table if that is unchanged and whole, or else the summary."""
+    table, places = _unchanged_table(run), run.places(run.options.get("output") or "-")
+    if places and not table:
+        messages.warn(f"{places[0]} has changed since the run; using what {run.path} records")
+    return table if table and not run.options.get("min_confidence") else run.path
+
+
+def can_be_found(run: Run) -> bool:
+    """Whether the run's result is stored, or can be made again and checked."""
+    return bool(run.summary.get("table_sha256") or run.command == "transfer" or _unchanged_table(run))
+
+
+def _named_files(options: Options) -> Iterator[str]:
+    for name, value in (options | options.get("reader", {})).items():
+        if name.rstrip("12") in _FILES and value:
+            yield from [value] if isinstance(value, str) else value
+    yield from (path for *_, path in options.get("pairs") or ())
+
+
+def _relocated(run: Run, options: Mapping[str, Any]) -> dict[str, Any]:
+    def place(typed: str) -> str:
+        return typed if parse_source(typed) else run.input(typed)
+
+    moved = dict(options)
+    for name, value in options.items():
+        if name.rstrip("12") in _FILES and value:
+            moved[name] = place(value) if isinstance(value, str) else list(map(place, value))
+    if options.get("pairs"):  # two networks may be named by their paths
+        paths = dict(zip(options["networks"], moved["networks"], strict=True))
+        moved["pairs"] = [(paths.get(a, a), paths.get(b, b), place(path)) for a, b, path in options["pairs"]]
+    return moved
+
+
+def _moved(stored: Comparison, inputs: Inputs, is_same: bool) -> Matching | Groups:
+    """The stored result over the networks as read now. It keeps its counterparts if these are the same."""
+    from ppialign.model.one_to_one import as_matching
+
+    networks = list(inputs.networks.values())
+    is_same &= all(stored[k].names[: own.n_nodes] == own.names for k, own in enumerate(networks))
+    if stored.groups is not None:
+        return _moved_groups(stored.groups, inputs.networks, is_same)
+    alignment: Any = stored.alignment
+    if not is_same:
+        return as_matching(alignment, *networks, skip_unknown=True)
+    sides = {"network1": networks[0], "network2": networks[1]}
+    return replace(alignment, counterparts=replace(alignment.counterparts, **sides), **sides)
+
+
+def _moved_groups(groups: Groups, named: Mapping[str, Network], is_same: bool) -> Groups:
+    import numpy as np
+
+    from ppialign import Groups
+
+    networks = list(named.values())
+    if is_same:
+        pairs = groups.counterparts.items()
+        moved = {(s, t): replace(own, network1=networks[s], network2=networks[t]) for (s, t), own in pairs}
+        return replace(groups, networks=named, counterparts=moved)
+    nodes = np.empty_like(groups.node)
+    for k, (before, now) in enumerate(zip(groups.networks.values(), networks, strict=True)):
+        nodes[groups.network == k] = now.locate(before.names)[groups.node[groups.network == k]]
+    kept = nodes >= 0
+    confidence = np.asarray(groups.confidence)[kept]
+    return Groups.spanning(named, groups.group[kept], groups.network[kept], nodes[kept], confidence, groups.names)
+
+
+def _found_again(run: Run, inputs: Inputs, is_same: bool) -> Matching | Groups:
+    """Repeat the run. If that gives another table, as another version may, the run's own table is all that is left."""
+    from ppialign.runs.summary import table_checksum
+
+    table, checksum = _unchanged_table(run), run.summary.get("table_sha256")
+    if checksum:
+        job = jobs.align_pair if run.command == "align" else jobs.align_groups
+        found: Alignment | Groups = job(inputs, run.options)
+        if table_checksum(found.confident(run.options["min_confidence"])) == checksum:
+            return found
+        if not table:
+            inputs.messages.warn(f"aligning again gives another result than {run.path} records; using the new one")
+            return found
+    if not table:
+        raise InputError(f"{run.path}: the run's table is gone, or went to a pipe; give it after the summary")
+    return _checked_table(run, table, inputs, is_same)
+
+
+def _unchanged_table(run: Run) -> str | None:
+    tables, checksum = run.places(run.options.get("output") or "-"), run.summary.get("table_sha256")
+    return next((str(table) for table in tables if checksum in (None, _text_checksum(table))), None)
 
 
 def _text_checksum(table: Path) -> str | None:
-    from data_loaders.text.files import open_text
+    from data_loaders.text.files import checksums, open_text
 
-    with suppress(InputError), open_text(table) as file:
+    with suppress(InputError), checksums(), open_text(table) as file:
         return hashlib.sha256(file.buffer.read()).hexdigest()
     return None
 
 
-def run_alignment(path: str, first: Network, second: Network) -> Matching | None:
-    """The run's own alignment if `path` stands for it, with its counterparts if the networks are still the same."""
-    meta = click.get_current_context().meta
-    if meta.get(_ALIGNMENT) != path:
-        return None
-    from evaluation.lookup.packing import unpack
-    from ppialign.model.one_to_one import as_matching
-
-    run = meta[_RUN]
-    sizes = [(network["nodes"], network["edges"]) for network in run.summary["networks"]]
-    is_same = sizes == [(network.n_nodes, network.n_edges) for network in (first, second)]
-    if not is_same:
-        current_messages().warn(f"the networks as read now differ from those in {run.path}, and so will the results")
-    if "archive" not in run.summary:
-        return _checked_table(run, path, first, second, is_same)
-    own: Any = unpack(run.summary).pairs
-    if not is_same or (own.network1.names, own.network2.names) != (first.names, second.names):
-        return as_matching(own, first, second, skip_unknown=True)
-    networks = {"network1": first, "network2": second}
-    return replace(own, counterparts=replace(own.counterparts, **networks), **networks)
-
-
-def _checked_table(run: SavedRun, path: str, first: Network, second: Network, same_networks: bool) -> Matching:
-    """A summary without an archive has no checksum of its table, so the counts have to tell."""
-    from data_loaders import read_matching
+def _checked_table(run: Run, path: str, inputs: Inputs, is_same: bool) -> Matching | Groups:
+    """Without a checksum of the table, its counts have to tell whether it has changed."""
+    from data_loaders import read_groups, read_matching
     from ppialign.model.conservation import conserved_edges
 
-    pairs, summary = read_matching(path, first, second, skip_unknown=True), run.summary
-    is_whole = summary["written_pairs"] == summary["pairs"]
-    fits = not is_whole or conserved_edges(pairs).sum() == summary["after_refinement"]["conserved_edges"]
-    if same_networks and not (fits and len(pairs) == summary["written_pairs"]):
+    summary = run.summary
+    if run.command == "align":
+        found: Any = read_matching(path, *inputs.networks.values(), skip_unknown=True)
+        fits = len(found) == summary["written_pairs"]
+        if summary["written_pairs"] == summary["pairs"]:
+            fits &= conserved_edges(found).sum() == summary["after_refinement"]["conserved_edges"]
+    else:
+        found = read_groups(path, inputs.networks)
+        fits = (len(found), len(found.group)) == (summary["groups"], summary["proteins"])
+    if is_same and not fits:
         raise InputError(f"{path} has changed since the run in {run.path}; restore it, or align again")
-    return pairs
-
-
-def current_run() -> SavedRun | None:
-    """The run of --from, if it was given."""
-    return click.get_current_context().meta.get(_RUN)
-
-
-def has_own_hits(paths: Sequence[str]) -> bool:
-    """Whether `read_hits` looks for hits between these networks without --similarity."""
-    run = current_run()
-    return bool(run.summary.get("similarity")) if run else len(paths) == 2 and all(map(parse_source, paths))
-
-
-def read_hits(
-    networks: Sequence[Network], similarity: str | None, score_type: str | None, columns: str | None
-) -> Similarity | None:
-    """The hits of --similarity; else those that the run of --from searched for; else those of two named species."""
-    import data_loaders
-
-    run = current_run()
-    if similarity:
-        return data_loaders.read_similarity(similarity, score_type, columns)
-    if run is None:
-        return own_hits(networks)
-    if not (used := run.summary.get("similarity")):
-        return None
-    search = {name: used.get(name, False) for name in SEARCH_KEYWORDS}
-    if not run.options.get("sequences"):
-        return own_hits(networks, **search)
-    from data_loaders.search.cache import cached_search
-    from data_loaders.search.proteomes import in_order_of_networks
-
-    proteomes = [data_loaders.read_fasta(run.input(path)) for path in run.options["sequences"]]
-    proteomes, _ = in_order_of_networks(proteomes, list(networks))
-    return cached_search(*proteomes, progress=current_messages().progress, **search)
+    return found

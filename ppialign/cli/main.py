@@ -67,7 +67,7 @@ class Commands(click.Group):
 )
 @click.version_option(__version__)
 def main() -> None:
-    """Align the protein-protein interaction networks of two species.
+    """Align the protein-protein interaction networks of two or more species.
 
     \b
       ppialign align string:yeast string:human -o alignment.tsv --json run.json --report report.html

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
@@ -11,7 +9,7 @@ import click
 from cloup import option_group
 
 from data_loaders.options import flag
-from ppialign.cli.options import Fraction
+from ppialign.cli.options import Fraction, Options
 from ppialign.errors import InputError
 from ppialign.settings import CHOICES, DEFAULTS, Settings
 
@@ -30,7 +28,8 @@ SEQUENCE_WEIGHT = click.option(
     help="0 is topology alone and 1 is sequence alone.",
 )
 EFFORT = _choice("effort", "Trade time for quality.")
-_OPTIONS = (
+method_options = option_group(
+    "Method",
     SEQUENCE_WEIGHT,
     _choice("objective", "The topological score to raise."),
     EFFORT,
@@ -45,21 +44,8 @@ _OPTIONS = (
 )
 
 
-def gathered_settings(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Hand the command one keyword, `settings`, in place of those of its options that are fields of `Settings`."""
-
-    @functools.wraps(command)
-    def run(**options: Any) -> Any:
-        try:
-            settings = Settings(
-                **{field.name: options.pop(field.name) for field in fields(Settings) if field.name in options}
-            )
-        except InputError as error:
-            raise click.UsageError(str(error)) from None
-        return command(settings=settings, **options)
-
-    return run
-
-
-def method_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    return option_group("Method", *_OPTIONS)(gathered_settings(command))
+def settings_of(options: Options) -> Settings:
+    try:
+        return Settings(**{field.name: options[field.name] for field in fields(Settings) if field.name in options})
+    except InputError as error:
+        raise click.UsageError(str(error)) from None

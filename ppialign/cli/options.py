@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 import click
@@ -11,6 +12,12 @@ from click.core import ParameterSource
 from data_loaders.fetch.organisms import parse_source
 from ppialign.cli.messages import Messages
 from ppialign.errors import InputError
+
+Options = Mapping[str, Any]
+"""The values of a command's options, by their names in Python."""
+
+LISTING = "--sequences", "--annotations"
+_ARGUMENTS = "typed arguments"
 
 
 class _Input(click.Path):
@@ -71,9 +78,35 @@ def is_given(context: click.Context, name: str) -> bool:
     return context.get_parameter_source(name) is not ParameterSource.DEFAULT
 
 
+def typed_arguments(context: click.Context) -> list[str]:
+    return context.meta.get(_ARGUMENTS, [])
+
+
 class RecordedCommand(cloup.Command):
-    """Keeps the arguments as they were typed in `ctx.meta`."""
+    """Keeps the arguments as they were typed, and lets an option of `LISTING` take the files that follow it."""
+
+    def longest_list(self, args: list[str]) -> int:
+        """How many files one such option takes at most. Further ones are the command's own arguments."""
+        return len(args)
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        ctx.meta["arguments"] = list(args)
-        return super().parse_args(ctx, args)
+        ctx.meta[_ARGUMENTS] = list(args)
+        repeated: list[str] = []
+        option, taken = "", 0
+        for word in args:
+            if word.startswith("-") and word != "-":
+                option, has_value, _ = word.partition("=")
+                taken = len(has_value)
+            elif option in LISTING and taken < self.longest_list(args):
+                repeated += [option] if taken else []
+                taken += 1
+            repeated.append(word)
+        return super().parse_args(ctx, repeated)
+
+
+class PairCommand(RecordedCommand):
+    """For two species, so that the networks may follow the two files of an option."""
+
+    def longest_list(self, args: list[str]) -> int:
+        is_for_more = any(word.partition("=")[0] in ("--groups", "--species") for word in args)
+        return len(args) if is_for_more else 2

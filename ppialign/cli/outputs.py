@@ -15,19 +15,18 @@ import click
 
 from ppialign.runtime.output import FilePath, is_standard_output, is_stream, open_output
 
-FURTHER_INPUTS = "further inputs"  # in the context's `meta`: files that a command reads besides those that it names
 _FIGURES = ".pdf", ".svg"
 
 
 def check_outputs(
-    outputs: Iterable[FilePath | None], inputs: Iterable[FilePath | None] = (), folders: Iterable[FilePath | None] = ()
+    outputs: Iterable[FilePath | None],
+    inputs: Iterable[FilePath | None] = (),
+    folders: Iterable[FilePath | None] = (),
 ) -> None:
     """Refuse an output that is an input, is named twice or cannot be written. None stands for an option not given.
 
     `folders` are output folders, which need not exist yet. Nothing is created.
     """
-    context = click.get_current_context(silent=True)
-    inputs = [*inputs, *(context.meta.get(FURTHER_INPUTS, ()) if context else ())]
     sources = ["/dev/stdin" if path == "-" else os.fspath(path) for path in inputs if path is not None]
     if sources.count("/dev/stdin") > 1:
         raise click.UsageError("only one input can be standard input; give the others as files")
@@ -45,7 +44,7 @@ def check_outputs(
                 _check_file(path, new_folders)
             identity = _identity(path)
         if identity in read:
-            raise click.UsageError(f"{path} is also an input; choose another path for the output")
+            raise click.UsageError(f"{path} is also an input, or a file of the run; choose another path for the output")
         if identity in written:
             place = "standard output" if is_standard_output(path) else path
             raise click.UsageError(f"two outputs would go to {place}; give each a file of its own")

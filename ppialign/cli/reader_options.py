@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 import click
 from cloup import option_group
 
+from data_loaders.fetch.organisms import parse_source
 from data_loaders.fetch.sources import info_beside
 from data_loaders.options import CHOICES, flag
+from ppialign.cli.messages import current_messages
 from ppialign.cli.options import INPUT
-from ppialign.cli.species import fetch_networks
 from ppialign.errors import InputError
 from ppialign.naming.identifiers import examples
 from ppialign.naming.provenance import losses_text
@@ -121,7 +122,7 @@ def read_networks(paths: Sequence[str], reader: Reader) -> list[Network]:
     shared = {name: value for name, value in reader.items() if name in _OPTIONS}
     if len(paths) < 2 and (extra := [name for name in reader if name.endswith("2")]):
         raise click.UsageError(f"{flag(extra[0])} is for a second network, and there is only one")
-    fetch_networks(paths)
+    _fetch_networks(paths)
     networks = []
     for side, path in enumerate(paths, 1):
         own = {name: reader[f"{name}{side}"] for name in _OPTIONS if f"{name}{side}" in reader}
@@ -143,6 +144,15 @@ def read_networks(paths: Sequence[str], reader: Reader) -> list[Network]:
             if id_maps[path].path not in applied:
                 raise InputError(mismatch(addressed[0], id_maps[path]))
     return networks
+
+
+def _fetch_networks(paths: Sequence[str]) -> None:
+    """Fill the cache while showing the progress. `read_network` would do it in silence."""
+    for source in filter(None, map(parse_source, paths)):
+        from data_loaders.fetch.downloads import fetch_network
+
+        fetch_network(source, (messages := current_messages()).progress)
+        messages.close()
 
 
 def describe(network: Network) -> list[str]:

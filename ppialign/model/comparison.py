@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
+from ppialign.errors import InputError
 from ppialign.evidence.levels import LIKELY
 from ppialign.model.counterparts import Counterparts
 from ppialign.model.groups import Groups
 from ppialign.model.hits import Hits
 from ppialign.model.network import Network
 from ppialign.model.pairs import Pairs
+from ppialign.naming.identifiers import examples
 
 SpeciesPair = tuple[int, int]  # the positions of two networks
 
@@ -83,6 +85,34 @@ class Comparison:
     def hits_between(self, one: int, other: int) -> Hits | None:
         """The hits of two species, with a row for each protein of `one`."""
         return self.hits[other, one].mirrored() if (other, one) in self.hits else self.hits.get((one, other))
+
+    def confident(self, min_confidence: float) -> Comparison:
+        """Keep the counterparts, the aligned pairs and the members of groups whose confidence is at least this."""
+        return replace(
+            self,
+            counterparts={pair: own.confident(min_confidence) for pair, own in self.counterparts.items()},
+            alignment=None if self.alignment is None else self.alignment.confident(min_confidence),
+            groups=None if self.groups is None else self.groups.confident(min_confidence),
+        )
+
+    def lookup(self, protein: Hashable, species: str | None = None) -> dict[str, dict[Hashable, float]]:
+        """The counterparts of one protein, by any id or name. `species` says whose it is, if several have the name.
+
+        Returns:
+            For each species that it was compared with, the confidence of each counterpart there, the highest first.
+        """
+        homes = [k for k, name in enumerate(self.species) if species in (None, name) and protein in self[k]]
+        if len(homes) != 1:
+            places = " and ".join(self.species[k] for k in homes)
+            cause = f"is in {places}; say which species" if homes else "names no one protein of these species"
+            raise InputError(f"{examples([protein])} {cause}")
+        home, found = homes[0], {}
+        for other, name in enumerate(self.species):
+            if self.are_compared(home, other):
+                pairs = self.between(home, other)
+                own = pairs.select(pairs.nodes1 == self[home].index(protein))
+                found[name] = dict(zip((b for _, b in own.pairs), np.asarray(own.confidence).tolist(), strict=True))
+        return found
 
     def probabilities(self, one: int, other: int, least: float = 0.0) -> sparse.csr_array:
         """The confidence of the counterparts from `least` up, with a row for each protein of `one`."""

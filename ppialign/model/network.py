@@ -176,6 +176,11 @@ class Network:
         return self.edge_attributes["direct"] > 0 if "direct" in self.edge_attributes else np.ones(self.n_edges, bool)
 
     @property
+    def hides_transfer(self) -> bool:
+        """Whether it is from a file of STRING's that does not tell transferred evidence from direct."""
+        return "transferred_share" in self.origin.details and "direct" not in self.edge_attributes
+
+    @property
     def direct_part(self) -> Network:
         """The network with its direct edges alone."""
         kept = self.is_direct

@@ -6,17 +6,18 @@ import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 import click
 from cloup import option_group
 
-from ppialign.cli.from_run import FromRunCommand, has_own_hits, read_hits
-from ppialign.cli.hit_options import SCORE_OPTIONS, check_score_options, similarity_option
+from ppialign.cli import from_run
+from ppialign.cli.hit_options import SCORE_OPTIONS, similarity_option
+from ppialign.cli.inputs import Inputs
 from ppialign.cli.messages import Messages
-from ppialign.cli.options import INPUT, OUTPUT, quiet_option
+from ppialign.cli.options import INPUT, OUTPUT, RecordedCommand, quiet_option
 from ppialign.cli.outputs import check_outputs
-from ppialign.cli.reader_options import Reader, describe, network_inputs, read_networks, reader_options
+from ppialign.cli.reader_options import reader_options
 from ppialign.errors import InputError
 from ppialign.runtime.output import open_output
 from ppialign.tables import cell, write_table
@@ -31,8 +32,9 @@ PREFIXES = "p", "q"  # of the new names in each network
 ROWS_AT_ONCE = 100_000
 
 
-@click.command("convert", cls=FromRunCommand, short_help="Write networks and hits as plain tables for other tools.")
-@click.argument("paths", nargs=-1, required=True, type=INPUT, metavar="NET1 [NET2]")
+@click.command("convert", cls=RecordedCommand, short_help="Write networks and hits as plain tables for other tools.")
+@click.argument("networks", nargs=-1, type=INPUT, metavar="NET1 [NET2]")
+@from_run.from_option
 @option_group(
     "Tables",
     click.option("--weights", is_flag=True, help="Add each edge's weight as a third column."),
@@ -54,43 +56,37 @@ ROWS_AT_ONCE = 100_000
 )
 @option_group("Hits (to write under the ids of the two networks)", similarity_option, *SCORE_OPTIONS)
 @reader_options
-def command(
-    paths: tuple[str, ...],
-    similarity: str | None,
-    score_type: str | None,
-    similarity_columns: str | None,
-    weights: bool,
-    shuffle: int | None,
-    output: str | None,
-    messages: Messages,
-    reader: Reader,
-) -> None:
+def command(messages: Messages, **typed: Any) -> None:
     """Write the filtered networks, and each pair's best hit, as tab-separated tables without a header.
 
     \b
       ppialign convert --from run.json -o plain
       ppialign convert yeast.txt.gz fly.txt.gz --similarity hits.tsv -o plain
     """
-    if len(paths) > 2 or (similarity and len(paths) < 2):
+    options, protected = dict(typed), list[str]()
+    if options["run"]:
+        if options["networks"]:
+            raise click.UsageError("--from gives the networks; leave them out")
+        options, inputs, run = from_run.start(typed, messages)
+        protected = from_run.files_of(run, options)
+    elif len(options["networks"]) not in ((2,) if options["similarity"] else (1, 2)):
         raise click.UsageError("give one or two networks, and two with --similarity")
-    check_score_options(click.get_current_context())
-    tables = [f"network{k}" for k in range(1, len(paths) + 1)] + ["similarity"] * bool(
-        similarity or has_own_hits(paths)
-    )
-    folder, targets = _targets(output, tables + ["key"] * (shuffle is not None))
-    check_outputs(targets.values(), [*network_inputs(paths, reader), similarity], [folder])
+    else:
+        inputs = Inputs.of(options, messages)
+    if len(inputs.rows) > 2:
+        raise click.UsageError(f"convert writes one or two networks, and this run has {len(inputs.rows)}")
+    weights, shuffle = options["weights"], options["shuffle"]
+    tables = [f"network{k}" for k in range(1, len(inputs.rows) + 1)]
+    tables += ["similarity"] if len(inputs.rows) == 2 and inputs.search is not None else []
+    folder, targets = _targets(options["output"], tables if shuffle is None else [*tables, "key"])
+    check_outputs(targets.values(), [*inputs.paths, *protected], [folder])
     import numpy as np
 
-    from ppialign.model.hits import join_hits
-
-    networks = read_networks(paths, reader)
+    networks = list(inputs.networks.values())
     for network in networks:
-        for line in describe(network):
-            messages.say(line)
         if weights and "weight" not in network.edge_attributes:
             raise InputError(f"{network.origin.path}: the edges have no weights; leave --weights out")
-    found = read_hits(networks, similarity, score_type, similarity_columns)
-    hits = None if found is None else join_hits(found, networks[0], networks[1]).matrix.tocoo()
+    hits = inputs.hits[0, 1].matrix.tocoo() if inputs.hits else None
     if hits is None:
         targets.pop("similarity", None)
     rng = None if shuffle is None else np.random.default_rng(shuffle)

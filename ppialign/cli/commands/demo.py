@@ -12,6 +12,7 @@ from ppialign.cli.messages import Messages
 from ppialign.cli.options import quiet_option, seed_option, threads_option
 from ppialign.cli.outputs import check_outputs
 from ppialign.many.limits import MOST_NETWORKS
+from ppialign.runs.run import archive_path
 
 MARKER = ".ppialign-demo"  # in a folder whose files the demo may replace
 PAIR_RESULTS = {"-o": "alignment.tsv", "--json": "summary.json", "--report": "report.html"}
@@ -60,7 +61,7 @@ def command(folder: Path, proteins: int, species: int, seed: int, threads: int |
     aligner, results = (align.command, PAIR_RESULTS) if species == 2 else (align_many.command, GROUP_RESULTS)
     messages.say(f"Simulating {species} species of {proteins:,} proteins in {folder}")
     simulation = simulate(proteins, seed=seed) if species == 2 else simulate_many(species, proteins, seed=seed)
-    paths = [folder / name for name in (*simulation.tables, *results.values())]
+    paths = [folder / name for name in (*simulation.tables, *results.values(), str(archive_path(results["--json"])))]
     check_outputs(paths, folders=[folder])
     if not (folder / MARKER).exists() and (taken := next(filter(Path.exists, paths), None)):
         raise click.UsageError(f"the demo would replace {taken}; give it a folder of its own with -o")

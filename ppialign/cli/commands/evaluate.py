@@ -2,50 +2,57 @@
 
 from __future__ import annotations
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
 from cloup import option_group
 
-from ppialign.cli.commands import evaluate_groups
-from ppialign.cli.evaluation_options import Assessment, describe_inputs, evaluation_options
-from ppialign.cli.from_run import FromRunCommand, current_run, read_hits, run_alignment
-from ppialign.cli.hit_options import SCORE_OPTIONS, check_score_options, similarity_option
+from ppialign.cli import from_run, jobs
+from ppialign.cli.hit_options import SCORE_OPTIONS, similarity_option
+from ppialign.cli.inputs import Inputs
 from ppialign.cli.messages import Messages
+from ppialign.cli.method_options import settings_of
 from ppialign.cli.options import (
     INPUT,
     OUTPUT,
+    Options,
+    PairCommand,
     json_option,
     quiet_option,
     seed_option,
     threads_option,
 )
 from ppialign.cli.outputs import check_outputs
-from ppialign.cli.reader_options import describe, network_inputs, read_networks, reader_options
+from ppialign.cli.reader_options import reader_options
+from ppialign.cli.record import Record
 from ppialign.cli.score_table import write_scores
+from ppialign.cli.scoring_options import SCORING_OPTIONS, SPECIES_OPTIONS, null_option
+from ppialign.cli.views import view_options, view_paths, write_views
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-    from evaluation import Scorer
-    from ppialign.model.pairs import Pairs
+    from evaluation import Evaluation
+    from ppialign.runs.run import Run
 
 
-class _PairsOrGroups(FromRunCommand):
-    def make_context(self, info_name: str | None, args: list[str], *parent: Any, **extra: Any) -> Any:
-        if any(word.partition("=")[0] in ("--groups", "--species") for word in args):
-            return evaluate_groups.command.make_context(
-                info_name, ["--help"] if "--help" in args else args, *parent, **extra
-            )
-        return super().make_context(info_name, args, *parent, **extra)
-
-
-@click.command("evaluate", cls=_PairsOrGroups, short_help="Score alignments from any tool.")
-@click.argument("networks", nargs=2, type=INPUT, metavar="NET1 NET2")
-@click.argument("alignments", nargs=-1, required=True, type=INPUT, metavar="ALIGNMENT...")
-@option_group("Hits", similarity_option, *SCORE_OPTIONS)
-@evaluation_options
+@click.command("evaluate", cls=PairCommand, short_help="Score alignments and groups from any tool.")
+@click.argument("files", nargs=-1, type=INPUT, metavar="NET1 NET2 ALIGNMENT...")
+@option_group(
+    "Input",
+    from_run.from_option,
+    click.option(
+        "--groups",
+        multiple=True,
+        type=INPUT,
+        metavar="FILE",
+        help="Groups to score, in place of alignments. All the arguments are then networks. Repeatable.",
+    ),
+    *SPECIES_OPTIONS,
+    similarity_option,
+    *SCORE_OPTIONS,
+)
+@option_group("Scoring", *SCORING_OPTIONS, null_option)
+@view_options("interactions", "modules", "missing", "report", "graphml", "figures")
 @option_group(
     "Output",
     click.option("-o", "--output", type=OUTPUT, metavar="FILE", help="Write the table here, not to standard output."),
@@ -54,109 +61,67 @@ class _PairsOrGroups(FromRunCommand):
 )
 @reader_options
 @option_group("Running", seed_option, threads_option, quiet_option)
-def command(
-    networks: tuple[str, str],
-    alignments: tuple[str, ...],
-    similarity: str | None,
-    score_type: str | None,
-    similarity_columns: str | None,
-    assessment: Assessment,
-    output: str | None,
-    json_path: str | None,
-    differences: str | None,
-    reader: dict[str, Any],
-    seed: int,
-    threads: int | None,
-    messages: Messages,
-) -> None:
-    """Score alignments and many-to-many tables, beside sequence alone, reciprocal best hits and chance.
+def command(files: tuple[str, ...], messages: Messages, **options: Any) -> None:
+    """Score alignments, many-to-many tables and groups, beside sequence alone, reciprocal best hits and chance.
 
     \b
       ppialign evaluate --from run.json --truth orthologs.tsv
       ppialign evaluate yeast.tsv human.tsv alignment.tsv --truth orthologs.tsv
-      ppialign evaluate yeast.tsv fly.tsv human.tsv --groups groups.tsv    (for its options, add --help)
+      ppialign evaluate yeast.tsv fly.tsv human.tsv --groups groups.tsv --groups smetana.txt
 
-    An alignment is two columns of proteins. Many-to-many pairs and groups are scored by precision and recall. The
-    table has one row for each. The report and the figures compare all of them and show the first in detail; --graphml
-    writes the first.
+    An alignment is two columns of proteins, and a file of groups has one group a line. The table of scores has a row
+    for each. The report and the figures compare all of them and show the first in detail, as the other views do.
     """
-    check_score_options(click.get_current_context())
-    if differences and len(alignments) != 2:
-        raise click.UsageError(f"--differences compares two alignments, found {len(alignments)}")
-    outputs = [output, json_path, differences, *assessment.outputs]
-    inputs = [*network_inputs(networks, reader), *alignments, similarity, *assessment.inputs]
-    check_outputs(outputs, inputs, [assessment.figures])
-    scorer = read_inputs(networks, reader, (similarity, score_type, similarity_columns), assessment, seed, messages)
-    matchings = [read_alignment(path, scorer, messages) for path in alignments]
+    record, run, protected = Record(), None, list[str]()
+    if options["run"]:
+        wanted = ["truth", "seed", *from_run.ANNOTATIONS, *(["anchors"] if options["null"] else [])]
+        options, inputs, run = from_run.start(options, messages, wanted)
+        protected = from_run.files_of(run, options)
+    elif options["groups"] or options["species"]:
+        inputs, files = Inputs.of(options | {"networks": files}, messages, search=False), ()
+    elif len(files) > 2:
+        inputs, files = Inputs.of(options | {"networks": files[:2]}, messages), files[2:]
+    else:
+        raise click.UsageError("give two networks and an alignment, the networks and --groups, or --from RUN.json")
+    if len(inputs.rows) < 2 or not (run or files or options["groups"]):
+        raise click.UsageError("give two networks or more, and --groups FILE")
+    outputs = [options["output"], options["json_path"], options["differences"], *view_paths(options)]
+    check_outputs(outputs, [*inputs.paths, *files, *options["groups"], *protected], [options["figures"]])
 
-    method = _method_of_run(scorer) if assessment.null else {}
-    first = assessment.evaluate(scorer, matchings[0], messages.progress, threads=threads, **method)
-    results = [replace(first, name=alignments[0]), *map(scorer.evaluate, matchings[1:], alignments[1:])]
-    if first.null:
-        from evaluation.scores.rewiring import against
+    scorer, found = inputs.scorer(options["seed"]), []
+    if run and (from_run.can_be_found(run) or not (files or options["groups"])):
+        found.append((from_run.comparison_of(run, inputs), from_run.result_name(run, messages)))
+    found += [(inputs.read_result(path), path) for path in files]
+    found += [(inputs.read_result(path, as_groups=True), path) for path in options["groups"]]
+    if options["differences"] and (len(found) != 2 or any(own.alignment is None for own, _ in found)):
+        raise click.UsageError(f"--differences compares two alignments of two networks, found {len(found)} results")
+    results = [scorer.evaluate(comparison, name) for comparison, name in found]
+    if options["null"]:
+        results = _with_null(results, inputs, options, run)
 
-        results = [against(result, first.null.rewired) if "ec" in result else result for result in results]
-    assessment.write(results)
-    if differences:
+    record.note(inputs, {}, run)
+    write_views(results, options, record.command_line, record.summary)
+    if options["differences"]:
         from evaluation import differing_pairs
+        from ppialign.tables import write_frame
 
-        write_frame(differences, differing_pairs(*results))
-    write_scores(results, output, json_path, outputs, messages)
-
-
-def read_inputs(
-    paths: tuple[str, str],
-    reader: dict[str, Any],
-    hits: tuple[str | None, str | None, str | None],
-    assessment: Assessment,
-    seed: int,
-    messages: Messages,
-) -> Scorer:
-    """`hits` holds the values of --similarity, --score-type and --similarity-columns."""
-    first, second = read_networks(paths, reader)
-    messages.say(*describe(first), *describe(second))
-    similarity = read_hits((first, second), *hits)
-    scorer = assessment.scorer(first, second, similarity, seed)
-    messages.say(*describe_inputs(scorer))
-    return scorer
+        write_frame(options["differences"], differing_pairs(*results))
+    write_scores(results, options["output"], options["json_path"], outputs, messages)
 
 
-def read_alignment(path: str, scorer: Scorer, messages: Messages) -> Pairs:
-    """Read one-to-one or many-to-many pairs, and warn if they seem to have been made from other networks."""
-    from data_loaders.pairs import read_pairs
-    from evaluation.scores.topology import misfits
-    from ppialign import Matching
-    from ppialign.naming.identifiers import examples
+def _with_null(results: list[Evaluation], inputs: Inputs, options: Options, run: Run | None) -> list[Evaluation]:
+    """The rewired networks are aligned as the run's were. Their scores serve every alignment."""
+    from evaluation import with_null
+    from evaluation.scores.rewiring import against
 
-    pairs = run_alignment(path, *scorer.networks) or read_pairs(path, *scorer.networks)
-    if pairs.skipped:
-        shown = examples(f"{a} with {b}" for a, b in pairs.skipped)
-        messages.warn(f"{path}: left out {len(pairs.skipped):,} pairs with a protein outside the networks: {shown}")
-    if isinstance(pairs, Matching) and (count := misfits(pairs)):
-        messages.warn(
-            f"{path}: the conserved_interactions of {count:,} of its {len(pairs):,} pairs do not fit the networks as "
-            "read, so the results will differ from the run's. It probably had other reader filters, such as "
-            "--min-score; repeat them, or use --from RUN.json"
-        )
-    return pairs
-
-
-def _method_of_run(scorer: Scorer) -> dict[str, Any]:
-    """The settings and the anchors of the run of --from, with which the null model has to align."""
-    from data_loaders import read_matching
-    from ppialign import Settings
-
-    if not (run := current_run()):
-        return {}
-    own = {field.name: run.options[field.name] for field in fields(Settings) if field.name in run.options}
-    anchors = run.options.get("anchors")
-    return {
-        "settings": replace(Settings(**own), seed=scorer.seed),
-        "anchors": anchors and read_matching(run.input(anchors), *scorer.networks),
-    }
-
-
-def write_frame(path: str, table: pd.DataFrame) -> None:
-    from ppialign.tables import write_columns
-
-    write_columns(path, {name: table[name].tolist() for name in table})
+    method = run.options if run else {}
+    first = with_null(
+        results[0],
+        options["null"],
+        settings=replace(settings_of(method), seed=options["seed"], threads=options["threads"]),
+        progress=inputs.messages.progress,
+        anchors=inputs.known_pairs,
+        shared_ids=jobs.shared_ids(method),
+    )
+    assert first.null
+    return [against(result, first.null.rewired) if "ec" in result else result for result in results]

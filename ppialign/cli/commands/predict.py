@@ -7,21 +7,23 @@ from typing import Any
 import click
 from cloup import option_group
 
-from ppialign.cli.commands.evaluate import read_alignment, read_inputs, write_frame
-from ppialign.cli.evaluation_options import Assessment, annotation_options
-from ppialign.cli.from_run import FromRunCommand
-from ppialign.cli.hit_options import SCORE_OPTIONS, check_score_options, similarity_option
+from ppialign.cli import from_run
+from ppialign.cli.hit_options import SCORE_OPTIONS, similarity_option
+from ppialign.cli.inputs import Inputs
+from ppialign.cli.log import describe_annotations
 from ppialign.cli.messages import Messages
-from ppialign.cli.options import INPUT, OUTPUT, Fraction, output_option, quiet_option
+from ppialign.cli.options import INPUT, OUTPUT, Fraction, PairCommand, output_option, quiet_option
 from ppialign.cli.outputs import check_outputs
-from ppialign.cli.reader_options import network_inputs, reader_options
+from ppialign.cli.reader_options import reader_options
+from ppialign.cli.scoring_options import ANNOTATION_OPTIONS
+from ppialign.cli.views import write_modules
 from ppialign.errors import InputError
 from ppialign.runtime.output import is_standard_output
 
 
-@click.command("predict", cls=FromRunCommand, short_help="Predict interactions, GO terms and conserved modules.")
-@click.argument("networks", nargs=2, type=INPUT, metavar="NET1 NET2")
-@click.argument("alignment", type=INPUT)
+@click.command("predict", cls=PairCommand, short_help="Predict interactions, GO terms and conserved modules.")
+@click.argument("files", nargs=-1, type=INPUT, metavar="NET1 NET2 ALIGNMENT")
+@from_run.from_option
 @option_group(
     "Output",
     output_option,
@@ -34,25 +36,11 @@ from ppialign.runtime.output import is_standard_output
     click.option("--top", type=click.IntRange(min=1), metavar="N", help="Keep the best N rows of each table."),
 )
 @option_group("Hits (to rank pairs that have no confidence)", similarity_option, *SCORE_OPTIONS)
-@annotation_options
+@option_group("Annotations", *ANNOTATION_OPTIONS)
 @reader_options
 @option_group("Running", quiet_option)
-def command(
-    networks: tuple[str, str],
-    alignment: str,
-    output: str,
-    terms: str | None,
-    modules: str | None,
-    similarity: str | None,
-    score_type: str | None,
-    similarity_columns: str | None,
-    min_confidence: float | None,
-    top: int | None,
-    assessment: Assessment,
-    reader: dict[str, Any],
-    messages: Messages,
-) -> None:
-    """Rank the interactions that one species has and the other lacks, and write them as a table.
+def command(files: tuple[str, ...], messages: Messages, **options: Any) -> None:
+    """Rank the interactions that a species lacks and the others suggest, and write them as a table.
 
     \b
       ppialign predict --from run.json -o interactions.tsv
@@ -61,33 +49,41 @@ def command(
 
     ALIGNMENT may also be many-to-many, such as the table of `align --counterparts`.
     """
-    check_score_options(click.get_current_context())
-    if terms and not assessment.annotations:
-        raise click.UsageError("--terms needs --annotations A B")
-    if assessment.annotations and not (terms or modules):
+    output, terms, modules, top = (options[name] for name in ("output", "terms", "modules", "top"))
+    run, protected = None, list[str]()
+    if options["run"] and len(files) <= 1:
+        options, inputs, run = from_run.start(options, messages, from_run.ANNOTATIONS if terms or modules else ())
+        protected = from_run.files_of(run, options)
+    elif len(files) == 3 and not options["run"]:
+        inputs, files = Inputs.of(options | {"networks": files[:2]}, messages), files[2:]
+    else:
+        raise click.UsageError("give two networks and an alignment, or --from RUN.json and at most one alignment")
+    if terms and not inputs.annotation_paths:
+        raise click.UsageError("--terms needs --annotations")
+    if inputs.annotations and not (terms or modules):
         raise click.UsageError("--annotations is only used for --terms FILE and --modules FILE; add one of them")
-    inputs = [*network_inputs(networks, reader), alignment, similarity, *assessment.inputs]
-    check_outputs([output, terms, modules], inputs)
+    check_outputs([output, terms, modules], [*inputs.paths, *files, *protected])
     import evaluation
     from data_loaders import held_in_input
-    from ppialign.model.pair_evidence import with_alternatives
+    from ppialign.tables import write_frame
 
-    scorer = read_inputs(networks, reader, (similarity, score_type, similarity_columns), assessment, 0, messages)
-    matching = counterparts = read_alignment(alignment, scorer, messages)
-    if min_confidence:
-        if matching.confidence is None:
-            raise InputError(f"{alignment}: no confidence column, which --min-confidence needs; leave the option out")
-        counterparts = with_alternatives(matching).confident(min_confidence)
-        matching = matching.confident(min_confidence)
-    hits = scorer.hits
-    interactions = evaluation.predict_interactions(matching, hits, top=top, in_input=held_in_input)
+    comparison = from_run.comparison_of(run, inputs) if run and not files else inputs.read_result(files[0])
+    functions = inputs.functions(list(comparison.networks.values())) if terms or modules else None
+    messages.say(*describe_annotations(functions) if functions else ())
+    if options["min_confidence"]:
+        result = comparison.alignment if comparison.groups is None else comparison.groups
+        if result is not None and result.confidence is None:
+            raise InputError(f"{files[0]}: no confidence column, which --min-confidence needs; leave the option out")
+        comparison = comparison.confident(options["min_confidence"])
+
+    interactions = evaluation.predict_interactions(comparison.between(0, 1), top=top, in_input=held_in_input)
     if held := interactions["in_input"].tolist().count(True):
         messages.say(f"{held:,} predicted interactions are in the input already, but did not pass its filters")
     tables = [("Interactions", output, interactions)]
     if terms:
-        tables.append(("Terms", terms, evaluation.predict_terms(matching, scorer.functions, None, hits, top=top)))
+        tables.append(("Terms", terms, evaluation.predict_terms(comparison.between(0, 1), functions, top=top)))
     if modules:
-        tables.append(("Modules", modules, evaluation.conserved_modules(counterparts, scorer.functions, top=top)))
+        messages.say(f"Modules: {write_modules(modules, comparison, functions, top=top):,}")
     # Standard output comes last, so that `| head` does not cost the files.
     for title, path, table in sorted(tables, key=lambda item: is_standard_output(item[1])):
         write_frame(path, table)

@@ -20,7 +20,6 @@ def _positive(ctx: click.Context, param: click.Parameter, value: float) -> float
     return value
 
 
-SEARCH_KEYWORDS = "engine", "max_hits", "evalue", "second_search"  # `search_similarity` takes them as they are
 SEARCH_OPTIONS = (
     click.option(
         "--engine",

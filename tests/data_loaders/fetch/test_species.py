@@ -99,10 +99,10 @@ def test_biogrid_meets_strings_sequences_through_its_aliases(filled_cache, other
     assert len(align(*networks, hits).confident(0.9)) > 30
 
 
-def test_only_biogrid_goes_on_without_sequences(cli, server):
+def test_no_species_goes_on_without_its_sequences(cli, server):
     del server.files["9606.protein.sequences.v12.0.fa.gz"]
     result = cli("align", "biogrid:yeast", "biogrid:human", "-q")
-    assert (result.exit_code, "Warning: going on without hits" in result.stderr) == (0, True)
+    assert (result.exit_code, result.stdout, "--sequence-weight 0" in result.stderr) == (1, "", True)
     assert cli("align", *SPECIES).exit_code == 1
 
 

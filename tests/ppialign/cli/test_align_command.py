@@ -64,7 +64,7 @@ def test_the_summary_is_enough_to_repeat_the_run(cli, species):
         "align", *species, "--truth", "truth.tsv", "--seed", 2**70, "--effort", "low", "-o", "a.tsv", "--json", "a.json"
     )
     summary, first = json.loads(Path("a.json").read_text()), Path("a.tsv").read_bytes()
-    assert (summary["format_version"], summary["seed"]) == (1, 2**70)
+    assert (summary["format_version"], summary["seed"]) == (2, 2**70)
     assert summary["options"].items() >= {"effort": "low", "objective": "s3", "sequence_weight": 0.5}.items()
     assert {entry["path"]: entry["sha256"] for entry in summary["inputs"]} == {
         name: hashlib.sha256(Path(name).read_bytes()).hexdigest()
@@ -171,3 +171,37 @@ def test_the_demo_replaces_no_file_of_the_user(cli):
     result = cli("demo", "-o", ".")
     assert (result.exit_code, Path("alignment.tsv").read_text()) == (2, "mine")
     assert "would replace alignment.tsv" in result.stderr
+
+
+def test_every_table_of_hits_counts(cli, species):
+    header, *rows = Path("similarity.tsv").read_text().splitlines(True)
+    Path("one.tsv").write_text("".join([header, *rows[::2]]))
+    Path("two.tsv").write_text("".join([header, *rows[1::2]]))
+    both = cli("align", *species[:2], "--similarity", "one.tsv", "--similarity", "two.tsv")
+    assert both.stdout == cli("align", *species).stdout
+
+
+def test_shared_ids_are_asked_about_unless_a_truth_tests_the_aligner(cli):
+    Path("before.tsv").write_text("ACT1 COF1\nACT1 SAC6\nCOF1 AIP1\nSAC6 MYO2\n")
+    Path("after.tsv").write_text("ACT1 COF1\nCOF1 SAC6\nCOF1 AIP1\nSAC6 MYO2\n")
+    Path("truth.tsv").write_text("ACT1 ACT1\nCOF1 COF1\n")
+    assert "--shared-ids" in cli("align", "before.tsv", "after.tsv").stderr
+    assert cli("align", "before.tsv", "after.tsv", "--truth", "truth.tsv").exit_code == 0
+    same = cli("align", "before.tsv", "after.tsv", "--shared-ids", "same", "--interactions", "edges.tsv")
+    assert all(row["protein1"] == row["protein2"] for row in table(same.stdout))
+    edges = [(row["in_before"], row["in_after"]) for row in table(Path("edges.tsv").read_text())]
+    assert sorted(edges) == [("no", "yes"), ("yes", "no"), *[("yes", "yes")] * 3]
+
+
+def test_the_log_counts_conserved_interactions_without_fillers_on_both_sides(cli, species):
+    log = cli("align", *species, "--json", "run.json").stderr
+    run = json.loads(Path("run.json").read_text())
+    own, alone = run["conserved_interactions"], run["baselines"]["sequence"]["conserved_interactions"]
+    assert f"{own} conserved interactions between plausible pairs, where sequence alone has {alone}" in log
+
+
+@pytest.mark.parametrize("words", [("--annotations={}", "{}"), ("--annotations", "{}", "{}")])
+def test_the_networks_may_follow_a_list_of_files(cli, species, words):
+    files = iter(["species1.annos", "species2.annos"])
+    listed = [word.format(next(files)) if "{}" in word else word for word in words]
+    assert json.loads(cli("align", *listed, *species, "--json", "-").stdout)["annotated_pairs"] > 0

@@ -47,7 +47,7 @@ def test_sequences_fill_the_pairs_without_a_table(cli, clade):
     result = cli(
         "align-many", *NETWORKS, "--sequences", "a.fa", "b.fa", "c.fa", GIVEN[0], "--truth=truth.tsv", "--json=-"
     )
-    assert result.stderr.count("(searched)") == 2
+    assert result.stderr.count("Search (builtin)") == 2
     assert json.loads(result.stdout)["f1"] > 0.95
 
 
@@ -93,3 +93,11 @@ def test_one_line_names_the_cause(cli, clade, arguments, message):
 def test_demo(cli):
     assert "F1 0.9" in " ".join(cli("demo", "--species", "4", "--proteins", "200").stdout.split())
     assert {"groups.tsv", "report.html", "missing.tsv"} <= {path.name for path in Path("ppialign-demo").iterdir()}
+
+
+def test_an_option_with_an_equals_sign_takes_the_files_that_follow(cli, clade):
+    result = cli(
+        "align-many", *NETWORKS, *GIVEN, "--annotations=species1.annos", "species2.annos", "species3.annos", "--json=-"
+    )
+    summary = json.loads(result.stdout)
+    assert (len(summary["networks"]), len(summary["options"]["annotations"])) == (3, 3)

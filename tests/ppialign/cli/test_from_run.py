@@ -2,12 +2,14 @@ import json
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
-from data_loaders import read_matching, read_network, read_similarity
+from data_loaders import read_matching, read_network, read_run, read_similarity
+from evaluation import look_up
 from ppialign.tables import alignment_columns
 
-RELEASED = Path(__file__).with_name("released")  # inputs, and in out/ what version 0.1.0 made of them
+RELEASED = Path(__file__).with_name("released")  # inputs, and what 0.1.0 made of them in out/, and 0.2.0 in two/
 INPUTS = "first.tsv", "second.tsv", "--min-score", 0.5, "--similarity", "hits.tsv"
 SCORES = "pairs", "ec", "ics", "s3", "nc"
 
@@ -111,13 +113,13 @@ def test_named_species_bring_their_hits_unless_the_run_had_none(cli, filled_cach
 
 def test_slips_are_named(cli, project):
     cli("align", "-", "second.tsv", "--json", "piped.json", input=Path("first.tsv").read_text())
-    Path("later.json").write_text(json.dumps(load("out/run.json") | {"format_version": 2}))
+    Path("later.json").write_text(json.dumps(load("out/run.json") | {"format_version": 3}))
     assert "from a pipe" in refusal(cli("evaluate", "--from", "piped.json"))
     assert "later version" in refusal(cli("evaluate", "--from", "later.json"))
     assert "not the whole summary" in refusal(cli("evaluate", "--from", "hits.tsv"))
     assert "also an input" in refusal(cli("evaluate", "--from", "out/run.json", "--json", "out/run.json"))
     assert "leave them out" in refusal(cli("convert", "--from", "out/run.json", "first.tsv"))
-    assert "give it after the summary" in refusal(cli("evaluate", "--from", "out/search.json"))
+    assert "give it after the summary" in refusal(cli("evaluate", "--from", "out/search.json", "-q"))
 
 
 def test_released_summaries_work(cli, project, monkeypatch):
@@ -145,3 +147,67 @@ def test_many_to_many_pairs_from_a_pipe(cli, tmp_path, monkeypatch):
     result = cli("evaluate", "one.tsv", "two.tsv", "-", "-o", "scores.tsv", input="a x\na y\nb y\n")
     assert result.exit_code == 0
     assert Path("scores.tsv").read_text().splitlines()[1].split("\t")[1] == "3"
+
+
+MANY = "first.tsv", "second.tsv", "third.tsv", "--similarity", "hits.tsv", "--similarity", "third.hits.tsv"
+
+
+def test_a_summary_that_held_its_archive_opens_without_its_inputs(cli, project):
+    assert scores(evaluate(cli, "two/run.json")) == scores(load("two/run.json"))
+    stored = read_run("two/run.json").archive.comparison.alignment.table()
+    written = pd.read_csv("two/alignment.tsv", sep="\t")
+    assert (stored["confidence"], stored["matched_edges"]) == (
+        written.confidence.tolist(),
+        written.conserved_interactions.tolist(),
+    )
+    for path in Path().glob("*.tsv"):
+        path.unlink()
+    shown = cli("show", "two/run.json", "ftsZ", "sulA").stdout
+    assert "Its best hit, Q9 (90 bits), is not in the network of second" in shown
+    assert "P1: 146 bits, reciprocal best hit, 2 conserved interactions, in the alignment" in shown
+    assert look_up(load("two/run.json"), "ftsZ")[0].counterparts[0].protein.id == "P1"
+
+
+def test_a_released_summary_of_groups_opens(cli, project):
+    assert evaluate(cli, "two/many.json")["groups"] == load("two/many.json")["groups"]
+    assert "X1" in cli("show", "two/many.json", "ftsZ").stdout
+    Path("two/groups.tsv").write_text("".join(Path("two/groups.tsv").read_text().splitlines(True)[:-1]))
+    assert "groups.tsv has changed" in refusal(cli("show", "two/many.json", "ftsZ", "-q"))
+
+
+@pytest.mark.parametrize("command", [("align", *INPUTS), ("align-many", *MANY)])
+def test_the_summary_holds_no_network_and_the_inputs_stand_in_for_its_archive(cli, project, command):
+    cli(*command, "--json", "new.json")
+    assert not any(name in Path("new.json").read_text() for name in ("ftsZ", "P1"))
+    assert max(map(len, Path("new.json").read_text().splitlines())) < 200
+    from_archive = cli("show", "new.json", "ftsZ", "P4").stdout
+    assert "P1: 146 bits" in from_archive
+    assert from_archive.startswith(str(look_up(load("new.json"), "ftsZ")[0]).partition("\n\n")[0])
+    Path("new.json.ppialign").write_bytes(b"of another run")
+    again = cli("show", "new.json", "ftsZ", "P4")
+    assert (again.stdout, "reading the run's inputs again" in again.stderr) == (from_archive, True)
+
+
+def test_a_run_of_groups_serves_every_command(cli, project):
+    cli("align-many", *MANY, "-o", "groups.tsv", "--json", "new.json")
+    again, run = evaluate(cli, "new.json"), load("new.json")
+    assert (again.pop("alignment"), again.items() <= run.items()) == ("groups.tsv", True)
+    assert cli("predict", "--from", "new.json", "--modules", "modules.tsv").exit_code == 0
+    assert "in its group" in cli("show", "new.json", "X1").stdout
+
+
+@pytest.mark.parametrize("name", ["truth.tsv", "first.tsv", "a.tsv", "new.json.ppialign", "report.graphml"])
+def test_no_output_replaces_a_file_that_the_run_names(cli, project, name):
+    Path("truth.tsv").write_text("ftsZ P1\nftsA P3\n")
+    cli("align", *INPUTS, "--truth", "truth.tsv", "-o", "a.tsv", "--json", "new.json", "--graphml", "report.graphml")
+    before = Path(name).read_bytes()
+    for words in ("predict", "--from", "new.json", "-o"), ("show", "new.json", "ftsZ", "--json"):
+        assert "a file of the run" in refusal(cli(*words, name))
+    assert Path(name).read_bytes() == before
+    assert cli("evaluate", "--from", "new.json", "--graphml", "report.graphml").exit_code == 0
+
+
+def test_a_damaged_archive_in_a_summary_gets_one_line(cli, project):
+    summary = load("two/run.json")
+    Path("two/run.json").write_text(json.dumps(summary | {"archive": [summary["archive"][0][:400]]}))
+    assert "is damaged" in refusal(cli("show", "two/run.json", "ftsZ"))

@@ -35,15 +35,14 @@ def test_a_protein_gets_its_counterpart_its_reasons_and_its_interactions_once(sh
         "Counterparts in other, by confidence:",
     ]
     assert lines[3].endswith("FtsZ: 300 bits, reciprocal best hit, 2 conserved interactions, in the alignment")
-    assert lines[4:10] == [
+    assert lines[4:9] == [
         "Interactions of ftsZ and FtsZ:",
         "Conserved (2): ftsA=FtsA, minC=MinC*",
-        "Only in taxon 1, though the partner has a counterpart (1): sepF=SepF",
-        "Only in taxon 1, and the partner has no likely counterpart (1): noc",
+        "Only in taxon 1, though the partner has a counterpart (2): noc=ParB, sepF=SepF",
         "Only in other, and the partner has no likely counterpart (1): =ZipA",
         "",
     ]
-    assert len(lines) == 12
+    assert len(lines) == 11
 
 
 @pytest.mark.parametrize(
@@ -51,10 +50,10 @@ def test_a_protein_gets_its_counterpart_its_reasons_and_its_interactions_once(sh
     [
         ("1.a", 0, "found", "ftsZ (1.a)"),
         ("uniprotkb:p17865", 0, "found", "is ftsZ (1.a)"),
-        ("noc", 0, "no counterpart", "Its best hit, ParB (150 bits), is not in the network of other"),
+        ("Rest", 0, "no counterpart", "No counterpart was found in taxon 1"),
         ("yaaA", 0, "not in the network", "not in the network of taxon 1"),
         ("1.f", 0, "not in the network", "not in the network of taxon 1"),
-        ("ParB", 0, "not in the network", "not in the network of other"),
+        ("ParB", 0, "found", "ParB in other, with no interaction data"),
         ("Q3", 0, "not in the network", "not in the network of taxon 1"),
         ("2VAM", 1, "unknown", "no such id or name"),
         ("twin", 1, "ambiguous", "names several proteins"),
@@ -83,7 +82,20 @@ def test_the_figure_names_both_species_proteins(show):
     assert (show("yaaA", "--figure", "g.pdf").exit_code, Path("g.pdf").exists()) == (1, False)
 
 
-def test_a_damaged_archive_gets_one_line(show):
-    summary = json.loads(Path("run.json").read_text())
-    Path("run.json").write_text(json.dumps(summary | {"archive": [summary["archive"][0][:400]]}))
-    assert show("ftsZ").stderr.startswith("Error: the archive in the summary is damaged")
+def test_a_protein_without_interactions_has_its_counterpart(show):
+    assert "ParB: 150 bits, reciprocal best hit, no interaction data" in show("noc").stdout
+    assert "Partners of noc (1): ftsZ" in show("ParB").stdout
+
+
+@pytest.mark.parametrize("typed", [("ARG5,6",), ("ftsA,ARG5,6",), ("--genes", "one.txt"), ("--genes", "table.csv")])
+def test_a_name_with_a_comma_stays_whole(cli, typed):
+    Path("a.tsv").write_text("ARG5,6\tftsA\nARG5\tftsA\n")
+    Path("b.tsv").write_text("x\ty\ny\tz\n")
+    Path("one.txt").write_text("ftsA\nARG5,6\n")
+    Path("table.csv").write_text('gene,fold\nftsA,2\n"ARG5,6",3\n')
+    cli("align", "a.tsv", "b.tsv", "--json", "run.json")
+    assert json.loads(cli("show", "run.json", *typed, "--json", "-").stdout)[-1]["protein"]["id"] == "ARG5,6"
+
+
+def test_a_small_run_is_shown_under_a_tight_limit_of_memory(show, shell):
+    assert "Counterparts in other" in shell("ulimit -v 1400000; $P show run.json ftsZ").stdout

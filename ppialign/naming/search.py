@@ -6,44 +6,64 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from evaluation.lookup.catalogue import Catalogue
 from ppialign.model.network import Network
 from ppialign.naming.identifiers import AMBIGUOUS, UNKNOWN, short_forms, taxon_of
+from ppialign.naming.other_ids import OtherIds
 
 SUGGESTIONS = 3
+COMMA_PARTS = 3, 2  # of one name, the most first
 SIMILAR = 0.7  # one wrong or two exchanged letters in four
 
 
 class Place(NamedTuple):
-    """A node of network 0 or 1, or UNKNOWN for a protein outside it, or AMBIGUOUS. `side` may not be known."""
+    """A node of the network at `species`, or UNKNOWN for a protein outside it, or AMBIGUOUS.
 
-    side: int | None
+    The species of a protein outside the networks may not be known.
+    """
+
+    species: int | None
     node: int
 
 
-def find_proteins(catalogue: Catalogue, names: Sequence[str]) -> dict[str, list[Place]]:
-    """The places of each name, in any letter case. An alias counts only if neither network has the id or the name."""
-    indexes = [_index(network) for network in catalogue.networks]
+def find_proteins(networks: Sequence[Network], names: Sequence[str]) -> dict[str, list[Place]]:
+    """The places of each name, in any letter case. An alias counts only if no network has the id or the name."""
     places: dict[str, list[Place]] = {name: [] for name in names}
-    for side, (network, index) in enumerate(zip(catalogue.networks, indexes, strict=True)):
+    for species, network in enumerate(networks):
+        index = _index(network)
         for name, found in places.items():
             nodes = next(filter(None, map(index.get, _forms(name, network))), [])
             exact = [k for k in nodes if name in (network.names[k], network.labels and network.labels[k])]
-            found += [Place(side, node) for node in exact or nodes]
+            found += [Place(species, node) for node in exact or nodes]
     if not (missing := [name for name, found in places.items() if not found]):
         return places
 
-    for side, (network, other_ids) in enumerate(zip(catalogue.networks, catalogue.other_ids, strict=True)):
+    for species, network in enumerate(networks):
         forms = {name: _forms(name, network) for name in missing}
-        known = other_ids.find({form for own in forms.values() for form in own})
+        known = OtherIds.of(network.aliases).find({form for own in forms.values() for form in own})
         for name, own in forms.items():
             named = next(filter(None, map(known.get, own)), set())
             best = [node for node in sorted(named) if node >= 0] or [*{AMBIGUOUS} & named] or [*named]
-            places[name] += [Place(side, node) for node in best]
-    without_hits = {form.lower() for name in catalogue.without_hits for form in (name, *short_forms(name))}
-    return places | {
-        name: [Place(None, UNKNOWN)] for name in missing if not places[name] and name.lower() in without_hits
-    }
+            places[name] += [Place(species, node) for node in best]
+    for name in missing:
+        if len(places[name]) > 1 and all(node == UNKNOWN for _, node in places[name]):
+            places[name] = [Place(None, UNKNOWN)]
+    return places
+
+
+def rejoined(networks: Sequence[Network], rows: Sequence[Sequence[str]]) -> list[list[str]]:
+    """Put together again the names with a comma, such as yeast's ARG5,6, in rows that were cut at commas."""
+    spans = [(start, start + count) for start in range(max(map(len, rows), default=0)) for count in COMMA_PARTS]
+    joins = [",".join(row[start:end]) for row in rows for start, end in spans if end <= len(row)]
+    known = {name for name, found in find_proteins(networks, joins).items() if found} if joins else set()
+    whole = []
+    for row in rows:
+        names, start = [], 0
+        while start < len(row):
+            count = next((count for count in COMMA_PARTS if ",".join(row[start : start + count]) in known), 1)
+            names.append(",".join(row[start : start + count]))
+            start += count
+        whole.append(names)
+    return whole
 
 
 def similar_names(networks: Sequence[Network], name: str) -> list[str]:
