@@ -22,6 +22,7 @@ from ppialign.runs.run import Run
 
 if TYPE_CHECKING:
     from ppialign import Alignment, Comparison, Groups, Matching, Network
+    from ppialign.model.predictions import Predictions
     from ppialign.runs.archive import Archive
 
 SPECIES = "networks", "species", "leave_out", "reader"
@@ -93,8 +94,17 @@ def open_archive(run: Run, messages: Messages) -> Archive:
     if run.archive:
         return run.archive
     messages.say(f"{run.path} has no archive beside it; reading the run's inputs again")
-    inputs = inputs_from(run, options_from(run, {}, ()), messages)
-    return Archive(comparison_of(run, inputs))
+    is_transfer = run.command == "transfer"
+    inputs = inputs_from(run, options_from(run, {}, ANNOTATIONS if is_transfer else ()), messages)
+    comparison = comparison_of(run, inputs)
+    if not is_transfer:
+        return Archive(comparison)
+
+    def predictions() -> Predictions:
+        functions = jobs.functions_to_transfer(inputs, comparison, run.options)
+        return jobs.predict_target(comparison, functions, run.options, messages)
+
+    return Archive(comparison, predictions)
 
 
 def comparison_of(run: Run, inputs: Inputs) -> Comparison:
@@ -105,12 +115,16 @@ def comparison_of(run: Run, inputs: Inputs) -> Comparison:
     is_same = sizes == [(network.n_nodes, network.n_edges) for network in inputs.networks.values()]
     if not is_same:
         inputs.messages.warn(f"the networks as read now differ from those in {run.path}, and so will the results")
+    if run.command == "transfer":  # its counterparts follow from the hits at once
+        return jobs.compare_target(inputs, run.options)
     found = _moved(run.archive.comparison, inputs, is_same) if run.archive else _found_again(run, inputs, is_same)
     return as_comparison(found, inputs.hits, proteomes=inputs.whole_networks)
 
 
 def result_name(run: Run, messages: Messages) -> str:
     """What the run's result is called beside others: its table if that is unchanged and whole, or else the summary."""
+    if run.command == "transfer":
+        return run.path
     table, places = _unchanged_table(run), run.places(run.options.get("output") or "-")
     if places and not table:
         messages.warn(f"{places[0]} has changed since the run; using what {run.path} records")

@@ -83,10 +83,14 @@ class Inputs:
         return bool(self.similarity or self.pairs or any(row.hits for row in self.rows))
 
     @property
+    def with_sequences(self) -> list[str]:
+        """The species that can be searched. Only a network that has been read shows that it is a FASTA file."""
+        rows = zip(self.networks, self.rows, strict=True)
+        return [name for name, row in rows if self.search is not None and (_is_named(row) or name in self.proteomes)]
+
+    @property
     def can_search(self) -> bool:
-        """Whether two species or more have sequences. Only a network that has been read shows that it is FASTA."""
-        listed = sum(bool(row.sequences) or _is_named(row) for row in self.rows)
-        return self.search is not None and (bool(self.sequences) or listed + len(self.proteomes) > 1)
+        return len(self.with_sequences) > 1
 
     @property
     def annotation_paths(self) -> list[str]:
@@ -139,7 +143,9 @@ class Inputs:
         given = self._given_tables()
         wanted = [pair for pair in combinations(self.networks, 2) if pair not in given and pair[::-1] not in given]
         if self.has_target:
-            wanted = [pair for pair in wanted if pair[0] == next(iter(self.networks))]
+            target = next(iter(self.networks))
+            wanted = [pair for pair in wanted if target in pair]
+            given = {pair: table for pair, table in given.items() if target in pair}
         if self.search is None or not wanted:
             return given
         return given | search_pairs(self.networks, self.proteomes, wanted, self.messages, **self.search)
@@ -154,6 +160,11 @@ class Inputs:
             s, t, hits = names.index(a), names.index(b), join_hits(table, self.networks[a], self.networks[b])
             joined[min(s, t), max(s, t)] = hits if s < t else hits.mirrored()
         return dict(sorted(joined.items()))
+
+    @property
+    def hits_by_name(self) -> dict[Names, Hits]:
+        names = list(self.networks)
+        return {(names[s], names[t]): hits for (s, t), hits in self.hits.items()}
 
     @cached_property
     def whole_networks(self) -> list[Network]:
@@ -173,7 +184,8 @@ class Inputs:
         """The annotations of these networks' proteins, and the ontology."""
         from data_loaders import read_annotations, read_ontology
 
-        if not self.annotation_paths and (self.ontology or self.all_evidence):
+        may_download = self.has_target and any(map(_is_named, self.rows))
+        if not (self.annotation_paths or may_download) and (self.ontology or self.all_evidence):
             raise click.UsageError(f"{'--ontology' if self.ontology else '--all-evidence'} needs --annotations")
         evidence = evidence | {"all_evidence": True} if self.all_evidence else evidence
         paths = self.annotation_paths  # one gene2go file may serve all networks

@@ -14,7 +14,10 @@ from ppialign.cli import process
 from ppialign.cli.messages import printable
 from ppialign.errors import InputError
 
-COMMANDS = "align", "align-many", "show", "evaluate", "predict", "inspect", "similarity", "convert", "fetch", "demo"
+COMMANDS = (
+    *("transfer", "align", "align-many", "show", "evaluate", "predict"),
+    *("inspect", "similarity", "convert", "fetch", "demo"),
+)
 
 
 @contextmanager
@@ -70,6 +73,7 @@ def main() -> None:
     """Align the protein-protein interaction networks of two or more species.
 
     \b
+      ppialign transfer mine.fa string:yeast string:human -o interactions.tsv --report report.html
       ppialign align string:yeast string:human -o alignment.tsv --json run.json --report report.html
       ppialign show run.json ACT1
       ppialign align yeast.tsv human.tsv --similarity hits.tsv -o alignment.tsv

@@ -1,0 +1,82 @@
+import io
+import json
+import random
+from pathlib import Path
+
+import networkx as nx
+import pandas as pd
+import pytest
+
+from data_loaders import read_network
+
+IDS = "mine.ids", "species2.tsv", "--similarity", "similarity.tsv"
+
+
+@pytest.fixture
+def target(simulated, tmp_path):
+    """The first simulated species as a list of ids and as a proteome, beside the files of both."""
+    species, sequences = simulated
+    species.write(tmp_path)
+    names = species.network1.names
+    (tmp_path / "mine.ids").write_text("\n".join(names))
+    for name, own in ("mine", names), ("other", species.network2.names):
+        (tmp_path / f"{name}.fa").write_text("".join(f">{protein}\n{sequences[protein]}\n" for protein in own))
+    return species.network1
+
+
+def frame(text):
+    return pd.read_csv(io.StringIO(text), sep="\t")
+
+
+def test_the_table_recovers_the_targets_network_and_reads_back_as_one(cli, target):
+    result = cli("transfer", *IDS, "-o", "predicted.tsv", "--modules", "complexes.tsv")
+    table = frame(Path("predicted.tsv").read_text())
+    best = table.head(20)
+    assert sum(b in target.neighbours(a) for a, b in zip(best.protein_a, best.protein_b, strict=True)) >= 12
+    assert "top 100" in result.stderr
+    assert list(frame(Path("complexes.tsv").read_text()).columns[:2]) == ["module", "protein"]
+    network = read_network("predicted.tsv")
+    assert (network.n_edges, network.edge_attributes["weight"].max()) == (len(table), table.probability.max())
+    assert nx.from_pandas_edgelist(table, "protein_a", "protein_b", "probability").number_of_edges() == len(table)
+
+
+def test_sequences_go_to_the_species_that_have_none(cli, target):
+    result = cli("transfer", "mine.fa", "species2.tsv", "--sequences", "other.fa")
+    assert len(frame(result.stdout)) > 50
+    assert result.stdout == cli("transfer", "mine.ids", "species2.tsv", "--sequences", "mine.fa", "other.fa").stdout
+
+
+def test_a_proteome_without_hits_gets_one_line_and_no_prediction(cli, target):
+    rng = random.Random(0)
+    lines = Path("mine.fa").read_text().splitlines()
+    Path("mine.fa").write_text("\n".join(x if x[0] == ">" else "".join(rng.sample(x, len(x))) for x in lines))
+    result = cli("transfer", "mine.fa", "species2.tsv", "--sequences", "other.fa", "-q")
+    assert (result.exit_code, result.stderr.count("\n")) == (0, 1)
+    assert not (frame(result.stdout).probability >= 0.5).any()
+
+
+def test_show_gives_one_proteins_predictions_with_or_without_the_archive(cli, target):
+    first = frame(cli("transfer", *IDS, "--json", "run.json", "-o", "-").stdout).iloc[0]
+    shown = cli("show", "run.json", first.protein_a).stdout
+    assert f"{first.probability:.2f}  {first.protein_b}: {first.source_a} with {first.source_b} in species2" in shown
+    answer = json.loads(cli("show", "run.json", first.protein_a, "--json", "-").stdout)[0]
+    assert answer["predicted"]["interactions"][0]["protein_b"] == first.protein_b
+    assert json.loads(cli("evaluate", "--from", "run.json", "--truth", "truth.tsv", "--json=-").stdout)["recall"] > 0.8
+    Path("run.json.ppialign").unlink()
+    assert cli("show", "run.json", first.protein_a).stdout == shown
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["mine.ids"], "1 to 19 sources"),
+        (IDS[:2], "needs hits"),
+        ([*IDS, "--terms", "terms.tsv"], "terms need --annotations"),
+        ([*IDS, "-o", "mine.ids"], "is also an input"),
+        (["mine.ids", "species2.tsv", "other.ids", *IDS[2:]], "nothing joins mine with other"),
+    ],
+)
+def test_one_line_names_the_cause(cli, target, arguments, message):
+    Path("other.ids").write_text("x1\nx2\nx3\n")
+    result = cli("transfer", *arguments, "-q")
+    assert result.exit_code and message in result.stderr and result.stderr.count("\n") == 1
