@@ -176,7 +176,7 @@ def module_columns(groups: Comparison | Pairs | Groups, modules: Sequence[Module
     columns: Columns = {
         "module": list(range(1, len(modules) + 1)),
         "name": [module.name for module in modules],
-        "size": [len(module.units) for module in modules],
+        "size": [len(module.rows) for module in modules],
         "species_with": [len(module.species) for module in modules],
         "conserved_in": [join_list(module.species) for module in modules],
         "conserved_interactions": [module.interactions for module in modules],

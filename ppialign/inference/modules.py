@@ -45,7 +45,7 @@ class Module:
 
     Args:
         comparison: whose networks the nodes are of.
-        units: the pairs or groups of its core. Paralogs make the pairs many-to-many.
+        clustered, rows: all the pairs or groups that were clustered, and the positions of those in its core.
         proteins: for each species, the nodes of the core and then those of its further subunits.
         species: the names of those that have the module. The others may still have some of its proteins.
         interactions: the conserved ones in the core. One that paralogs repeat counts once.
@@ -59,7 +59,8 @@ class Module:
     """
 
     comparison: Comparison
-    units: Units
+    clustered: Units
+    rows: Nodes
     proteins: tuple[Nodes, ...]
     species: tuple[str, ...]
     interactions: int
@@ -69,12 +70,17 @@ class Module:
 
     def __repr__(self) -> str:
         sizes = " and ".join(str(len(nodes)) for nodes in self.proteins)
-        return f"Module({sizes} proteins, {len(self.units)} {'groups' if len(self.groups) else 'pairs'})"
+        return f"Module({sizes} proteins, {len(self.rows)} {'groups' if len(self.groups) else 'pairs'})"
+
+    @cached_property
+    def units(self) -> Units:
+        """The pairs or groups of its core. Paralogs make the pairs many-to-many."""
+        return self.clustered.select(self.rows)
 
     @property
     def groups(self) -> Nodes:
         """The positions of the groups of its core, if the comparison has groups."""
-        return np.empty(0, np.intp) if self.comparison.groups is None else np.sort(self.units.origin)
+        return np.empty(0, np.intp) if self.comparison.groups is None else np.sort(self.clustered.origin[self.rows])
 
     @cached_property
     def core(self) -> Counterparts:
@@ -182,7 +188,8 @@ def find_modules(
     # A unit may be drawn in by one species alone. If it is also unlikely, it is a paralog that works elsewhere.
     kept = np.flatnonzero((is_linked.sum(axis=0) > 1) | (units.confidence >= LIKELY))
     in_cluster = membership(cluster[kept], kept, (count, len(units)))
-    further = [further_subunits(in_cluster @ own, weights[species]) for species, own in enumerate(units.members)]
+    cores = [in_cluster @ members for members in units.members]
+    further = [further_subunits(core, own) for core, own in zip(cores, weights, strict=True)]
     for species, members in enumerate(units.members):
         # Among many species some two share an interaction by chance, so there only interacting proteins count.
         counted = in_cluster.multiply(is_linked[species]) if len(comparison) > 2 else in_cluster
@@ -190,13 +197,13 @@ def find_modules(
 
     modules = []
     for k in np.flatnonzero(is_present.sum(axis=1) > 1).tolist():
-        core, proteins = units.select(np.sort(_row(in_cluster, k))), []
+        proteins = []
         for species, network in enumerate(networks):
             added = _row(further[species], k) if is_present[k, species] else np.empty(0, np.intp)
-            proteins.append(_listed(network, core.members[species].indices, added))
+            proteins.append(_listed(network, _row(cores[species], k), added))
         names = tuple(compress(comparison.species, is_present[k]))
-        modules.append(Module(comparison, core, tuple(proteins), names, int(conserved[k])))
-    modules.sort(key=lambda module: (-len(module.species), -module.interactions, -len(module.units)))
+        modules.append(Module(comparison, units, _row(in_cluster, k), tuple(proteins), names, int(conserved[k])))
+    modules.sort(key=lambda module: (-len(module.species), -module.interactions, -len(module.rows)))
     if functions is None and not any(network.descriptions for network in networks):
         return modules
     namer = Namer(networks, functions)

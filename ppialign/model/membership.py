@@ -74,7 +74,10 @@ class Members:
                     found = np.where((found == UNKNOWN).any(axis=0), found, UNKNOWN)
             elif known.any():
                 unknown += [name for name in compress(table.ids, ~known) if _ONE_ID.fullmatch(str(name))]
-                found = _by_columns(table, found, networks, titles)
+                if is_strict:
+                    found = _by_columns(table, found, list(networks), titles)
+                else:
+                    found = _as_pairs(table, found, networks)
             if is_strict:
                 _check_clear(table, found, list(networks))
             group = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)[table.rows]
@@ -130,18 +133,20 @@ class Members:
         return replace(groups, skipped=self.unknown)
 
 
+def _as_pairs(table: TruthTable, found: NDArray[np.intp], networks: Mapping[str, Network]) -> NDArray[np.intp]:
+    """A truth for two species may have further columns, and its pairs may be written either way round."""
+    first, second = networks.values()
+    columns = _species_columns(table, found)
+    return _join_columns(table, found, columns, (first, second)) if columns else found
+
+
 def _by_columns(
-    table: TruthTable, found: NDArray[np.intp], networks: Mapping[str, Network], titles: Sequence[str]
+    table: TruthTable, found: NDArray[np.intp], names: list[str], titles: Sequence[str]
 ) -> NDArray[np.intp]:
     """Keep each id in the network of its column, if the columns are species."""
-    if len(networks) == 2 and not titles:  # rows of two species are pairs, which may be written either way round
-        first, second = networks.values()
-        paired = _species_columns(table, found)
-        return _join_columns(table, found, paired, (first, second)) if paired else found
-
     has = found != UNKNOWN
     counts = np.array([np.bincount(table.columns, own) for own in has]).T
-    columns, species = _assign_columns(counts, list(networks), titles)
+    columns, species = _assign_columns(counts, names, titles)
     named, known = counts[columns, species], np.bincount(table.columns, has.any(axis=0))[columns]
     is_grid = table.by_column or (_is_grid(table, has) and (2 * named > known).all())
     is_owned = is_grid | (named >= ONE_SPECIES * known)
