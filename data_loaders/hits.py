@@ -1,7 +1,7 @@
 """Tables of sequence hits.
 
     a  x  181                                             triples, and IsoBase's .sim and .evals
-    a  x  43.6  463  228  7  5  443  3  456  2e-124  366  BLAST -outfmt 6 and 7, DIAMOND, MMseqs2
+    a  x  43.6  463  228  7  5  443  3  456  2e-124  366  BLAST -outfmt 6 and 7, DIAMOND, MMseqs2, Foldseek
 
 Any other choice of columns needs a header, BLAST's `# Fields:` line, or the `-outfmt` string that made the file.
 """
@@ -15,7 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from data_loaders.coverage import Coverage
-from data_loaders.ids.numbering import Ids
+from data_loaders.ids.numbering import Ids, Numbering
+from data_loaders.orthologs import read_orthologs
 from data_loaders.plausibility import may_be_pvalues
 from data_loaders.text.columns import Columns
 from data_loaders.text.files import FilePath
@@ -23,25 +24,26 @@ from data_loaders.text.headers import is_number
 from data_loaders.text.tables import Table, open_table
 from ppialign.errors import InputError
 from ppialign.model.score_types import SCORE_TYPES, score_type_of
-from ppialign.model.similarity import LARGEST_EVALUE, TINY_EVALUE, Similarity, are_evalues
+from ppialign.model.similarity import LARGEST_EVALUE, TINY_EVALUE, Similarity, are_evalues, selected
 from ppialign.naming.column_names import LOWER_IS_BETTER, column_name, protein_columns, role, score_columns
-from ppialign.naming.identifiers import examples
+from ppialign.naming.identifiers import examples, protein_of_structure
 
 STANDARD = "qseqid sseqid pident length mismatch gapopen qstart qend sstart send evalue bitscore"
 BLAST_WIDTH = 12
 
-_NO_HITS = "no hits; give rows of two ids and a score, or align without similarity"
+_NO_HITS = "no hits; give rows of two ids and a score, or of two orthologs, or align without similarity"
 _QUERY = "query_id", "qseqid", "query", "query_acc_ver", "qaccver", "query_acc", "qacc"
 _SUBJECT = "subject_id", "subject", "sseqid", "target", "subject_acc_ver", "saccver", "subject_acc", "sacc"
 
 
 def read_similarity(path: FilePath, score_type: str | None = None, columns: str | None = None) -> Similarity:
-    """Read hits between two species, in either direction.
+    """Read hits or known orthologs between two or more species, in either direction.
 
     Args:
-        path: Three columns, a table of BLAST, DIAMOND or MMseqs2, or a table with a header.
-        score_type: "bits", "evalue", "similarity" or "distance". By default the format or the header says which,
-            and scores of which neither says anything are similarities on an unknown scale.
+        path: Three columns, a table of BLAST, DIAMOND, MMseqs2 or Foldseek, or a table with a header. Or orthologs: two
+            columns, or a table of BioMart, the Alliance, OrthoFinder or Proteinortho.
+        score_type: "bits", "evalue", "similarity", "distance", "structure" or "orthologs". By default the format or the
+            header says which, and scores of which neither says anything are similarities on an unknown scale.
         columns: The columns of a table without a header, as BLAST's `-outfmt` or MMseqs2's `--format-output` has them.
 
     Returns:
@@ -61,6 +63,12 @@ def read_similarity(path: FilePath, score_type: str | None = None, columns: str 
         if not table.sample:
             raise table.error(_NO_HITS)
         table.header = _header(table, columns)
+        if (
+            score_type in (None, "orthologs")
+            and (known := read_orthologs(table, score_type == "orthologs")) is not None
+        ):
+            return known
+        are_structures = any(protein_of_structure(cell) for row in table.sample for cell in row[:2])
         proteins = table.columns(_QUERY, _SUBJECT) or protein_columns(table.header)
         column, name = _score_column(table, proteins, score_type)
         stated = score_type or score_type_of(name)
@@ -76,7 +84,9 @@ def read_similarity(path: FilePath, score_type: str | None = None, columns: str 
         if not blocks:
             raise table.error(_NO_HITS)
         scores, *others = map(np.concatenate, zip(*blocks, strict=True))
-        score_type = score_type or _score_type(table, column, name, scores)
+        if not score_type:
+            score_type = _score_type(table, column, name, scores)
+            score_type = "structure" if are_structures and score_type == "bits" else score_type
     details = {"format": "blast" if width > 3 and z_score is None else "triples", "rows": len(scores)}
     details["values"] = "e-values" if score_type == "evalue" else "scores"
     pairs, values = np.concatenate(ends), dict(zip([*texts, *coverage.columns], others, strict=True))
@@ -91,25 +101,20 @@ def read_similarity(path: FilePath, score_type: str | None = None, columns: str 
         z_scores=None if z_score is None else values[z_score],
         covered=coverage.shares(pairs, values),
     )
+    hits = _without_file_names(hits) if are_structures else hits
     if within is None or not np.isin(species := values[within], (1, 2)).any():
         return hits
-    return replace(_rows(hits, np.isnan(species)), within=(_rows(hits, species == 1), _rows(hits, species == 2)))
-
-
-def _rows(hits: Similarity, kept: NDArray[np.bool_]) -> Similarity:
-    """Some of the hits, with their own ids alone."""
-    used, ends = np.unique(np.concatenate([hits.first[kept], hits.second[kept]]), return_inverse=True)
-    first, second = ends.astype(np.int32).reshape(2, -1)
-    return replace(
-        hits,
-        ids=tuple(hits.ids[k] for k in used.tolist()),
-        first=first,
-        second=second,
-        scores=hits.scores[kept],
-        details={**hits.details, "rows": len(first)},
-        z_scores=None if hits.z_scores is None else hits.z_scores[kept],
-        covered=None if hits.covered is None else hits.covered[kept],
+    between, first, second = (
+        selected(hits, np.flatnonzero(own)) for own in (np.isnan(species), species == 1, species == 2)
     )
+    return replace(between, within=(first, second))
+
+
+def _without_file_names(hits: Similarity) -> Similarity:
+    """The fragments, chains and file formats of one protein's structure become that protein."""
+    numbering = Numbering()
+    numbers = np.array([numbering[protein_of_structure(name) or name] for name in hits.ids], np.int32)
+    return replace(hits, ids=tuple(numbering), first=numbers[hits.first], second=numbers[hits.second])
 
 
 def _header(table: Table, columns: str | None) -> list[str] | None:

@@ -26,12 +26,12 @@ from ppialign.errors import InputError
 from ppialign.model.counterparts import Counterparts, as_counterparts
 from ppialign.model.network import Network
 from ppialign.model.one_to_one import ONE_TO_ONE, Matching, as_matching
+from ppialign.model.orthologs import MAX_PAIRS
 from ppialign.model.truth import Truth
 from ppialign.naming.column_names import protein_columns, score_columns
 from ppialign.naming.identifiers import UNKNOWN, examples
 from ppialign.tables import unguard
 
-MAX_PAIRS = 5_000_000  # that groups expand to; all paralogs of two vertebrates make under a million
 LEAST_TOP_PERCENT = 50  # scores that never pass this are on some other scale
 
 _NO_PARTNER = {"", "-", "na", "n/a", "nan", "none", "null", "-1", "*"}  # as aligners mark an unaligned protein

@@ -18,7 +18,7 @@ from ppialign.naming.column_names import column_name, protein_columns, score_col
 from ppialign.tables import unguard
 
 _FIRST_LABELS = (["orthogroup"], ["hog"], ["species", "genes", "alg_conn"])
-_LABELS = {"orthogroup", "hog", "og", "gene_tree_parent_clade", "species", "genes", "alg_conn"}
+GROUP_LABELS = {"orthogroup", "hog", "og", "gene_tree_parent_clade", "species", "genes", "alg_conn"}
 
 
 def read_truth(path: FilePath, *more: FilePath) -> Truth:
@@ -58,7 +58,7 @@ def truth_table(table: Table, rows: list[Row]) -> TruthTable:
     if not rows and not doubtful:
         raise table.error("no pairs or groups; expected two columns of proteins, or one group a line")
     if species:
-        labels = {position for position, name in enumerate(species) if column_name(name) in _LABELS}
+        labels = {position for position, name in enumerate(species) if column_name(name) in GROUP_LABELS}
         rows = [[cell for position, cell in enumerate(cells) if position not in labels] for cells in rows]
     elif table.column("network") is not None and (members := table.columns(["protein"], ["group"])):  # our groups.tsv
         rows = [[cells[position] for position in members] for cells in rows if len(cells) > max(members)]

@@ -12,12 +12,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 from data_loaders.options import ReadOptions
 from data_loaders.relations import RELATIONS, Relations
 from data_loaders.text.headers import Row
-from data_loaders.text.tables import SAMPLE_ROWS, Table, as_id, lines_of, split
+from data_loaders.text.tables import Table, as_id
 from ppialign.model.network import Network
 from ppialign.naming.column_names import column_name
 from ppialign.naming.identifiers import examples, resolve
@@ -30,17 +29,14 @@ _OWN_ID = re.compile(r"(?:uniprot[a-z ]*|ncbi ?gene|entrez gene|refseq):([^;\s]+
 
 
 def recognise(table: Table) -> bool:
-    if table.header and len(table.header) > 2 and table.sample and all(RELATIONS & {*row[1:2]} for row in table.sample):
-        return len(table.header) == 3 or table.header[:3] == _HEADER
-    top = (split(line.lstrip("#"), table.separator) for line in islice(lines_of(table.head), SAMPLE_ROWS))
-    return "participant" in table.head[:10_000].lower() and any(_is_header(list(filter(None, row))) for row in top)
+    """Also three columns under other names, of which the second holds nothing but these relations."""
+    has_relations = bool(table.sample) and all(RELATIONS & {*row[1:2]} for row in table.sample)
+    is_bare = table.header is not None and len(table.header) == 3  # a further column may be a weight
+    return table.seek_header(_is_header) or (has_relations and is_bare)
 
 
 def read(table: Table, options: ReadOptions) -> Network:
-    # The table of participants may have been taken for the only one, so the rows are read from the top.
-    above = table.head.split("\n", table.first_line)[: table.first_line]
-    top = (k for k, line in enumerate(above, 2) if _is_header([*filter(None, split(line, table.separator))]))
-    table.first_line, table.header_cells = next(top, table.first_line), None
+    table.seek_header(_is_header)  # the participants may have been taken for the only table
     relations, rows = Relations(table, options), table.rows()
     causes: dict[str, str] = {}
     other_ids: list[tuple[str, str]] = []
@@ -49,7 +45,7 @@ def read(table: Table, options: ReadOptions) -> Network:
             relations.relate(row[0], row[1], row[2])
         elif column_name(row[0]) == "participant":
             causes, other_ids = _participants(row, rows)
-        elif not _is_header(row):
+        else:
             found = f"expected a participant, one of Pathway Commons' relations and a partner, found {examples(row)}"
             raise table.error(f"{found}; correct or remove the row, or pass --columns 1,3", line)
     network = relations.build(stated=causes)

@@ -88,22 +88,22 @@ def read(table: Table, options: ReadOptions) -> Network:
     shown = shown or proteins
     ids = Ids()
     labels: dict[str, str] = {}
-    ends, weights, direct = [np.empty((0, 2), np.int32)], [np.empty(0, np.int16)], [np.empty(0, bool)]
+    ends, weights, direct = [np.empty((0, 2), np.int32)], [np.empty(0, np.int16)], [np.empty(0, np.int16)]
     rows, listed = 0, set[str]()
     number_type = "int16" if scoring.scale == 1 else "float64"
     for block in Columns(table, scoring.width, {*proteins, *shown}, scoring.needed, number_type=number_type).blocks():
         rows += len(block)
         listed.update(*(block.texts[k].values for k in proteins))
-        block, weight, stands_alone = scoring.apply(block)
+        block, weight, own_weight = scoring.apply(block)
         ends.append(ids.pairs(block, proteins))
         weights.append(weight)
-        direct.append(stands_alone)
+        direct.append(own_weight)
         for columns in zip(proteins, shown, strict=True) if proteins != shown else ():
             labels.update(block.distinct(columns).values)
     pairs, names = np.concatenate(ends), ids.names
     del ends
     attributes: dict[str, NDArray[Any]] = {"weight": np.concatenate(weights)}
-    attributes |= {"direct": np.concatenate(direct)} if scoring.has_transferred else {}
+    attributes |= {"direct_weight": np.concatenate(direct)} if scoring.has_transferred else {}
     too_weak = f"score below {scoring.cutoff:g}"
     dropped = {too_weak: rows - len(pairs)}
 
@@ -118,7 +118,9 @@ def read(table: Table, options: ReadOptions) -> Network:
     network = build_network(table, names, pairs, attributes, min_score=least, dropped=dropped, details=details)
     if not options.partial and scoring.kind.startswith("links"):
         _check_complete(table, network, names, pairs)
-    attributes = {**network.edge_attributes, "weight": network.edge_attributes["weight"] / 1000}
+    attributes = {name: scores / 1000 for name, scores in network.edge_attributes.items()}
+    if scoring.has_transferred:
+        attributes["direct"] = (network.edge_attributes["direct_weight"] >= max(scoring.cutoff, 1)).astype(np.float64)
     details = {
         **network.origin.details,
         "kind": scoring.kind,
@@ -183,8 +185,8 @@ class _Scoring:
         if self.recombine or self.has_transferred:
             self.needed |= {*self.columns.values(), *([] if self.homology is None else [self.homology])}
 
-    def apply(self, block: Block) -> tuple[Block, NDArray[np.int16], NDArray[np.bool_]]:
-        """The rows that reach the cut-off, their scores, and whether they would without transferred evidence."""
+    def apply(self, block: Block) -> tuple[Block, NDArray[np.int16], NDArray[np.int16]]:
+        """The rows that reach the cut-off, their scores, and their scores without transferred evidence."""
         score = self._column(block, self.combined)
         if (
             not self.table.ends_in_newline
@@ -203,9 +205,11 @@ class _Scoring:
         direct = np.ones(len(block), bool)
         for name in {*self.used} - {*own}:
             direct &= self._column(block, self.columns[name]) <= 1000 * PRIOR
+        own_score = score = score.astype(np.int16)
         if not direct.all():
-            direct[~direct] = self._by_channels(block.where(~direct), own) >= max(self.cutoff, 1)
-        return block, score.astype(np.int16), direct
+            own_score = score.copy()
+            own_score[~direct] = self._by_channels(block.where(~direct), own)
+        return block, score, own_score
 
     def _column(self, block: Block, column: int) -> NDArray[Any]:
         values = block.scores(column) if self.scale == 1 else np.round(block.scores(column) * 1000)

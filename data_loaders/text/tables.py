@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import TextIO
@@ -88,11 +88,26 @@ class Table:
         remarks = dict(self._remarks(rows))
         quoted = self.head.startswith('"')  # as R's header is by default
         line = find_header(rows, remarks, quoted) if header is None else min(rows, default=None) if header else None
-        self.header_cells, self.header_is_comment = (rows | remarks).get(line or 0), line in remarks
-        self.first_line = line + 1 if line else min(rows, default=1)
+        self.header_is_comment = line in remarks
+        self._set_header((rows | remarks).get(line or 0), line + 1 if line else min(rows, default=1))
+
+    def seek_header(self, is_header: Callable[[Row], object]) -> bool:
+        """Take the first row that a known layout recognises as its header, wherever the general search settled."""
+        if self.header_cells and is_header(self.header_cells):
+            return True
+        found, self.header_cells = self.header_cells, None
+        for line, row in islice(self.rows_of(1, self._without_margin(self.head)), MAX_TITLE_ROWS):
+            if is_header(row):
+                self._set_header(row, line + 1)
+                return True
+        self.header_cells = found
+        return False
+
+    def _set_header(self, cells: Row | None, first_line: int) -> None:
+        self.header_cells, self.first_line = cells, first_line
         self.sample = list(self.first_rows(SAMPLE_ROWS).values())
         self.width = usual_width(self.sample)
-        names = self.header_cells and with_row_names(self.header_cells, self.sample, quoted)
+        names = cells and with_row_names(cells, self.sample, self.head.startswith('"'))
         self.header = list(map(column_name, names)) if names else None
 
     def error(self, message: str, line: int | None = None) -> InputError:

@@ -14,6 +14,7 @@ from ppialign.errors import InputError
 from ppialign.model.arrays import membership
 from ppialign.model.hits import Hits, join_hits
 from ppialign.model.network import Network
+from ppialign.model.orthologs import Orthologs, for_pair
 from ppialign.model.similarity import Similarity, as_similarity, is_list_of_tables, merged, selected, turned
 from ppialign.naming.identifiers import UNKNOWN, examples
 from ppialign.naming.species_order import FEW_SHARED_IDS
@@ -79,11 +80,15 @@ def sort_tables(
     owners = _Owners(networks)
     for position, (pair, table) in enumerate(tables, 1):
         try:
-            if pair is None:
+            if pair is None and isinstance(table, Orthologs):
+                among = table.among(owners.networks)
+                if not (parts := {(owners.names[s], owners.names[t]): own for (s, t), own in among.items()}):
+                    raise Unjoined(table.mismatch())
+            elif pair is None:
                 hits = as_similarity(table, score_type)
                 parts = _by_ids(hits, owners, hits.path or f"hit table {position}")
             elif len(pair) == len(set(pair) & networks.keys()) == 2:
-                parts = {pair: table}
+                parts = {pair: for_pair(table, networks[pair[0]], networks[pair[1]])}
             else:
                 raise Unjoined(f"hits for {' and '.join(pair)}: expected two of the networks {', '.join(networks)}")
         except Unjoined:

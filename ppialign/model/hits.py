@@ -13,6 +13,7 @@ from scipy import sparse
 
 from ppialign.errors import InputError
 from ppialign.model.network import Network
+from ppialign.model.orthologs import for_pair
 from ppialign.model.score_types import SCORE_TYPES
 from ppialign.model.similarity import Similarity, as_similarity, covered_of, z_scores_of
 from ppialign.naming.identifiers import UNKNOWN
@@ -209,7 +210,7 @@ def join_hits(similarity: Any, network1: Network, network2: Network, score_type:
         source, kind = "similarity matrix", score_type or "similarity"
         hits = _bare(shape, *_entries(similarity, shape, kind))
     else:
-        table = as_similarity(similarity, score_type)
+        table = as_similarity(for_pair(similarity, network1, network2), score_type)
         source, kind = table.path or "similarity", table.score_type
         hits = _joined(table, (network1, network2), source)
     if (hits.scores < 0).sum() > MOSTLY_NEGATIVE * len(hits):

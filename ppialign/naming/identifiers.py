@@ -20,6 +20,11 @@ ACCESSION = r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"  # UniPr
 _ISOFORM = re.compile(rf"({ACCESSION})-(?:\d+|PRO_\d+)")
 # Only for RefSeq, Ensembl, TAIR and PomBase: F54D5.1 and F54D5.2 are different genes of the worm.
 _VERSION = re.compile(r"([ANWXY]P_\d+|ENS[A-Z]*\d{11}|AT[1-5CM]G\d{5}|SP[A-Z\d]+\.\d+c?)\.\d+|(.+):pep")
+# Foldseek names a structure by its file, perhaps with a model and a chain. Later versions leave the extension out.
+_ALPHAFOLD = re.compile(r"AF-(.+)-F\d+-model_v\d+(?:[._].*)?")
+_STRUCTURE_FILE = re.compile(
+    r"(.+?)(?:_(?:un)?relaxed_.*|_model(?:_\d+)?)?\.(?:pdb|(?:mm|b)?cif|ent)(?:\.gz)?(?:_MODEL_\d+)?(?:_[A-Za-z\d]{1,4})?"
+)
 _WHOLE_FLOAT = re.compile(r"(?:0|[1-9]\d{0,30})\.0|[1-9](?:\.\d{1,3})?e\+0[5-9]")
 
 
@@ -37,6 +42,12 @@ def without_isoform(name: str) -> str:
     """`P04637-2` and `P04637-PRO_0000185703` as `P04637`."""
     match = _ISOFORM.fullmatch(name)
     return match[1] if match else name
+
+
+def protein_of_structure(name: str) -> str | None:
+    """`AF-P04637-F1-model_v4.cif.gz` and `P04637.pdb_A` as `P04637`, or None for an id that is no structure's file."""
+    match = len(name) <= MAX_ID and (_ALPHAFOLD.fullmatch(name) or _STRUCTURE_FILE.fullmatch(name))
+    return match[1] if match else None
 
 
 def whole_number(name: str) -> str:
@@ -60,9 +71,11 @@ def short_forms(name: str) -> Iterator[str]:
         forms = [part for part in name.split("|") if part.strip("-") and part not in _FASTA_TAGS and not part.isdigit()]
     elif match := _VERSION.fullmatch(name):
         forms = [match[1] or match[2]]
+    elif protein := protein_of_structure(name):
+        forms = [protein]
     else:  # tables lose the spaces around a cell, and macOS writes an accent apart from its letter
         plain = without_isoform(whole_number(unicodedata.normalize("NFC", name.strip())))
-        forms = [plain] * (plain != name)
+        forms = [plain] if plain != name else []
     for form in forms:
         yield form
         yield from short_forms(form)

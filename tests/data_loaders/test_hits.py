@@ -52,7 +52,7 @@ def test_small_scores_are_scores(write):
         ("id1 id2 bits ; a x 5 ; b y -3", "line 3: expected a finite score"),
         ("a x high ; b y 3", "line 1: expected a finite score.*'high'"),
         ("a x 5 ; b y ; b x 4", "line 2: expected 3 columns, found 2"),
-        ("a x ; b y", "line 1: expected 3 columns, found 2"),
+        ("a 0.5 ; b 7", "line 1: expected 3 columns, found 2"),
         ("a x 1e-50 181", "line 1: cannot tell which of the 4 columns"),
         (f"a\tx{MIDDLE}181\t2e-67\n", "cannot tell which of the 12 columns"),
         (f"a\tx{MIDDLE}2e-67\t181\n" * 2 + "b\ty\t43", "line 3: expected 12 columns.*truncated"),

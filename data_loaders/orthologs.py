@@ -1,0 +1,219 @@
+"""Tables of known orthologs, in place of hits.
+
+a                x                                           two columns; a cell may list several ids, or none
+Gene stable ID   Gene name   Human gene stable ID ...        BioMart, and Ensembl's homologies
+Gene1ID  Gene1Symbol  Gene1SpeciesTaxonID ...  Gene2ID ...   the Alliance of Genome Resources
+Orthogroup       Yeast       Human ...                       OrthoFinder and Proteinortho: a column for each species
+"""
+
+from __future__ import annotations
+
+import re
+from array import array
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import product, zip_longest
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from data_loaders.ids.numbering import Numbering, check_size
+from data_loaders.plausibility import scores_among
+from data_loaders.text.columns import Columns
+from data_loaders.text.headers import Row, cells
+from data_loaders.text.tables import Table, as_id
+from data_loaders.truth import GROUP_LABELS, species_header
+from ppialign.model.orthologs import MAX_PAIRS, Genes, Orthologs
+from ppialign.model.similarity import Similarity
+from ppialign.naming.column_names import (
+    MAX_WIDTH,
+    ROW_NUMBER,
+    column_name,
+    names_ids,
+    protein_columns,
+    role,
+    score_columns,
+)
+from ppialign.naming.identifiers import examples
+from ppialign.naming.non_proteins import cause_of
+
+_NO_ORTHOLOGS = "no orthologs; give rows of two ids, one of each species"
+_NO_PARTNER = {"", "NA"}  # beside the ids that are no protein; R writes NA
+_LISTED = re.compile(r",(?!\d$)|;(?!\d\d?$)")  # but ARG5,6 and PIP1;2 are genes
+
+# BioMart's columns as its website names them, and as its R and Python clients do. Those of an ortholog have a prefix.
+_OWN_IDS = re.compile(
+    r"(?:gene|protein|transcript)_stable_id(?:_version)?|(?:ensembl|entrezgene)_(?:(?:gene|protein|peptide)_)?id"
+    r"|(?:external_|associated_)?gene_name|hgnc_symbol|query_protein_or_transcript_id|ncbi_gene_\w*id|uniprot\w*"
+)
+_ORTHOLOG_IDS = re.compile(
+    r"(?!query_)(\w+?)_(?:(?:gene|protein(?:_or_transcript)?)_stable_id|ensembl_gene_id|(?<!_associated_)gene_name"
+    r"|homolog_(?:ensembl_gene|ensembl_peptide|associated_gene_name))"
+)
+_NO_ORTHOLOGY = re.compile(r"paralog|gene_split|alt_allele|homoeolog")
+_DATABASE = re.compile(r"^(?:FB|WB|SGD|ZFIN|Xenbase):")  # the Alliance's prefixes before ids that are whole without
+
+
+class _Side(NamedTuple):
+    """The columns of one gene of a row."""
+
+    ids: Sequence[int]
+    species: int | str  # its column, or its name
+    homology_type: int | None = None
+
+
+def read_orthologs(table: Table, are_stated: bool) -> Similarity | None:
+    """The orthologs, or None for a table of hits. If they `are_stated`, a table of any layout holds orthologs."""
+    if (header := species_header(table)) and table.seek_header(header.__eq__):
+        return _from_groups(table, header)
+    if table.seek_header(lambda row: _alliance_sides(_names(row))):
+        return _from_sides(table, _alliance_sides(table.header or []), "alliance")
+    if table.seek_header(lambda row: _biomart_sides(_names(row))):
+        return _from_sides(table, _biomart_sides(table.header or []), "biomart")
+    if not table.header and table.width == 2:
+        table.seek_header(lambda row: len(row) == 2 and all(map(names_ids, row)) and min(map(len, row)) > 1)
+    names = table.header or []
+    is_marked = any(re.search("ortholog|homolog", name) for name in names) and not score_columns(names)
+    is_bare = max(len(names), *map(len, table.sample)) == 2 and not scores_among(map(as_id, cells(table.sample, 1)))
+    is_numbered = len(names) == 3 and role(names[0]) == ROW_NUMBER  # by pandas or R
+    return _from_two_columns(table) if are_stated or is_marked or is_bare or is_numbered else None
+
+
+def _names(row: Row) -> list[str]:
+    return list(map(column_name, row[:MAX_WIDTH]))
+
+
+def _position(header: list[str], *names: str) -> int | None:
+    return next((header.index(name) for name in names if name in header), None)
+
+
+def _from_two_columns(table: Table) -> Similarity:
+    columns, numbering, ends = protein_columns(table.header), Numbering(), array("i")
+    width = max(len(table.header or ()), table.width, 2)
+    for line, row in table.rows():
+        if len(row) > width:
+            raise table.error(f"expected {width} columns, found {len(row)} ({examples(row)}); correct the row", line)
+        first, second = (_members(row[k]) if k < len(row) else [] for k in columns)
+        if len(ends) // 2 + len(first) * len(second) > MAX_PAIRS:
+            raise table.error(f"the rows make more than the limit of {MAX_PAIRS:,} pairs; remove the largest groups")
+        ends.extend(numbering[name] for pair in product(first, second) for name in pair)
+        check_size(table, 0, len(numbering))
+    if not ends:
+        raise table.error(_NO_ORTHOLOGS)
+    one, other = np.array(ends, np.int32).reshape(-1, 2).T
+    details = {"format": "pairs", "rows": len(one)}
+    return Similarity(tuple(numbering), one, other, np.ones(len(one)), table.name, details, score_type="orthologs")
+
+
+def _members(cell: str) -> list[str]:
+    return [id_ for part in _LISTED.split(cell) if (id_ := _usable(part.strip()))]
+
+
+def _usable(cell: str) -> str:
+    return "" if cell in _NO_PARTNER or cause_of(cell) else as_id(cell)
+
+
+def _from_groups(table: Table, header: Row) -> Orthologs:
+    """In OrthoFinder's table of one species against all, a column `Species` says whose the `Orthologs` are."""
+    names = list(map(column_name, header))
+    columns = [k for k, name in enumerate(names) if name and name not in GROUP_LABELS]
+    other_species = names.index("species") if names[-1] == "orthologs" and "species" in names else None
+    members: dict[str, tuple[Numbering, array[int]]] = defaultdict(lambda: (Numbering(), array("i")))
+    rows = n_ids = 0
+    for line, row in table.rows():
+        if len(row) > len(header):
+            raise table.error(f"expected {len(header)} columns, found {len(row)}; correct or remove the row", line)
+        for k in (k for k in columns if k < len(row) and row[k] not in ("", "*")):
+            numbering, entries = members[header[k] if other_species is None or k < columns[-1] else row[other_species]]
+            for name in _members(row[k]):
+                entries.extend((numbering[name], rows))
+                n_ids += 1
+        rows += 1
+        check_size(table, rows, n_ids if other_species is None else sum(len(own) for own, _ in members.values()))
+    in_order = sorted(members, key=lambda species: header.index(species) if species in header else len(header))
+    genes = [
+        Genes(species, [list(members[species][0])], _groups(np.reshape(members[species][1], (-1, 2)).T, rows))
+        for species in in_order
+        if members[species][0]
+    ]
+    return _checked(table, genes, "proteinortho" if "alg_conn" in names else "orthofinder", rows)
+
+
+def _alliance_sides(header: list[str]) -> list[_Side]:
+    sides = []
+    for gene in "gene1", "gene2":
+        ids = [header.index(name) for name in (f"{gene}id", f"{gene}symbol") if name in header]
+        species = _position(header, f"{gene}speciesname", f"{gene}speciestaxonid")
+        if not ids or species is None:
+            return []
+        sides.append(_Side(ids, species))
+    return sides
+
+
+def _biomart_sides(header: list[str]) -> list[_Side]:
+    """The gene itself, and then its ortholog in each species."""
+    own, others = [], defaultdict(list)
+    for k, name in enumerate(header):
+        if _OWN_IDS.fullmatch(name) or name.endswith("homolog_canonical_transcript_protein"):
+            own.append(k)
+        elif (match := _ORTHOLOG_IDS.fullmatch(name)) and "paralog" not in name:
+            others[match[1]].append(k)
+    if not (own and others):
+        return []
+    sides = [_Side(own, "query" if (k := _position(header, "species")) is None else k)]
+    for prefix, ids in others.items():
+        species = _position(header, f"{prefix}_species")
+        kind = _position(header, f"{prefix}_homology_type", f"{prefix}_homolog_orthology_type", "homology_type")
+        sides.append(_Side(ids, prefix if species is None else species, kind))
+    return sides
+
+
+def _from_sides(table: Table, sides: list[_Side], layout: str) -> Orthologs:
+    """Each row pairs its first gene with each other one. Those of two other species are no known pair."""
+    texts = {k for side in sides for k in (*side.ids, side.species, side.homology_type) if isinstance(k, int)}
+    numbering: Numbering = Numbering()  # of each side's distinct cells: its species, and its ids
+    pairs, rows = [np.empty((2, 0), np.int32)], 0
+    for block in Columns(table, len(table.header or ()), texts, required=1).blocks():
+        numbers = []
+        for side in sides:
+            by_column = isinstance(side.species, int)
+            found = block.distinct([side.species, *side.ids] if by_column else side.ids)  # type: ignore[list-item]
+            named = found.values if by_column else [(side.species, *ids) for ids in found.values]
+            numbers.append(numbering.of(found._replace(values=named)))
+        for side, own in zip(sides[1:], numbers[1:], strict=True):
+            kept = np.ones(len(block), bool)
+            if side.homology_type is not None:
+                codes, kinds = block.texts[side.homology_type]
+                kept = np.array([not _NO_ORTHOLOGY.search(kind) for kind in kinds])[codes]
+            pairs.append(np.stack([numbers[0][kept], own[kept]]))
+        rows += len(block)
+        check_size(table, rows * (len(sides) - 1), len(numbering))
+    ends = np.hstack(pairs)
+    entries = np.stack([ends.ravel(), np.tile(np.arange(ends.shape[1], dtype=np.int32), 2)])
+    return _checked(table, _by_species(list(numbering), _groups(entries, ends.shape[1], len(numbering))), layout, rows)
+
+
+def _by_species(described: list[tuple[str, ...]], groups: sparse.csr_array) -> list[Genes]:
+    listed: dict[str, dict[int, list[str]]] = defaultdict(dict)
+    for number, (species, *written) in enumerate(described):
+        if any(ids := list(map(_usable, written))):
+            listed[species][number] = [*ids, _DATABASE.sub("", ids[0])] if ":" in ids[0] else ids
+    genes = []
+    for species, own in listed.items():
+        columns = list(zip_longest(*own.values(), fillvalue=""))
+        genes.append(Genes(species, columns, groups[list(own)]))
+    return genes
+
+
+def _groups(entries: NDArray[np.integer], n_groups: int, n_genes: int = 0) -> sparse.csr_array:
+    """From the gene and the group of each entry."""
+    shape = n_genes or int(entries[0].max(initial=-1)) + 1, n_groups
+    return sparse.csr_array((np.ones(entries.shape[1], np.int32), tuple(entries)), shape=shape)
+
+
+def _checked(table: Table, genes: list[Genes], layout: str, rows: int) -> Orthologs:
+    if len(genes) < 2:
+        raise table.error(_NO_ORTHOLOGS)
+    return Orthologs.of(genes, table.name, {"format": layout, "rows": rows})
