@@ -1,4 +1,4 @@
-"""Protein annotations.
+"""Protein annotations. `annotation_pipelines` has the layouts of eggNOG-mapper and InterProScan.
 
 GAF       UniProtKB  P00549  CDC19  enables  GO:0004743  PMID:1  IDA  ...  (15 to 17 columns, ! comments)
 GPAD      UniProtKB  P00549  enables  GO:0004743  PMID:1  ECO:0000314  ...  (2.0 starts with UniProtKB:P00549)
@@ -13,41 +13,19 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 from operator import itemgetter
+from typing import Any
 
+from data_loaders.annotation_pipelines import find_pipeline, pipeline_rows
+from data_loaders.evidence_codes import NO_DATA, doubt_about
 from data_loaders.text.files import FilePath
 from data_loaders.text.headers import MAX_TITLE_ROWS, Row
 from data_loaders.text.tables import Table, as_id, open_table, split
-from ppialign.model.annotations import Annotations, standard_term
+from ppialign.model.annotations import ASPECTS, Annotations, standard_term
 from ppialign.model.network import Network
 from ppialign.naming.column_names import column_name
 from ppialign.naming.identifiers import examples
 
-# An alignment is built from sequence and interactions, so terms inferred from them would flatter it.
-INFERRED = dict.fromkeys(
-    ("IEA", "ISS", "ISO", "ISA", "ISM", "IGC", "RCA", "IBA", "IBD", "IKR", "IRD"), "inferred from sequence"
-) | {"IPI": "inferred from interactions"}
-# GPAD gives evidence in ECO's terms. These are the ones that GO's annotations use, as ECO maps them to GO's codes.
-_ECO = {
-    f"ECO:{number:07}": code
-    for code, numbers in {
-        "IEA": (501, 7669, 256, 259, 265, 249, 313, 322, 323, 363, 364, 366, 7322, 7826),
-        "ISS": (250,),
-        "ISO": (266,),
-        "ISA": (247, 30, 31, 32),
-        "ISM": (255, 257, 260, 262, 264),
-        "IGC": (317, 354),
-        "RCA": (245,),
-        "IBA": (318,),
-        "IBD": (319,),
-        "IKR": (320,),
-        "IRD": (321,),
-        "IPI": (353,),
-        "ND": (307,),
-    }.items()
-    for number in numbers
-}
-
-Columns = dict[str, int]
+Layout = dict[str, int]  # the column of each role
 _GAF = {"protein": 1, "term": 4, "evidence": 6, "aspect": 8}
 _GPAD = {"protein": 1, "term": 3, "evidence": 5}
 _GENE2GO = {"protein": 1, "term": 2, "evidence": 3, "qualifier": 4, "name": 5}
@@ -67,15 +45,16 @@ _NO_TERM = {"", "-", "na", "n/a", "nan", "none", "null"}
 
 
 def read_annotations(path: FilePath, *, all_evidence: bool = False, networks: Sequence[Network] = ()) -> Annotations:
-    """Read GAF, GPAD, gene2go or IsoBase annotations. `NOT` and `ND` rows are dropped.
+    """Read GAF, GPAD, gene2go, IsoBase, eggNOG-mapper or InterProScan annotations. `NOT` and `ND` rows are dropped.
 
     Args:
         path: The file, plain or compressed.
-        all_evidence: Also keep terms that were inferred from sequence or from interactions.
+        all_evidence: Let the terms that were inferred from sequence or interactions count for scores too. Predictions
+            use them either way.
         networks: Skip the parts of gene2go that are about other species than these, which saves most of the time.
 
     Returns:
-        Each protein's terms, and what was dropped.
+        Each protein's terms, its inferred terms, and what was dropped.
 
     >>> from pathlib import Path
     >>> _ = Path("yeast.annos").write_text("ACT1 5884\\n")
@@ -86,31 +65,33 @@ def read_annotations(path: FilePath, *, all_evidence: bool = False, networks: Se
         if table.head.lstrip().startswith(("format-version:", "[Term]")):
             raise table.error("an OBO file, not annotations; give it as --ontology")
         if "!gaf-version" in table.head[:100].lower() or _mostly(table, _GAF):
-            annotations = _read_gaf(table, all_evidence)
+            annotations = _read_gaf(table)
+        elif pipeline := find_pipeline(table):
+            annotations = _read_pipeline(table, pipeline)
         elif columns := _find_columns(table):
-            annotations = _read_table(table, columns, all_evidence, networks)
+            annotations = _read_table(table, columns, networks)
         elif re.search(r"(?i)!\s*gpad?-version", table.head[:100]) or _mostly(table, _GPAD):
-            annotations = _read_gpad(table, all_evidence)
+            annotations = _read_gpad(table)
         else:
             annotations = _read_lists(table)
         if not annotations.terms:
             raise table.error("no annotations; expected GAF, GPAD, gene2go, or a protein and its terms on each line")
-    return annotations
+    return annotations.with_inferred() if all_evidence else annotations
 
 
-def _fits(cells: Row, columns: Columns) -> bool:
+def _fits(cells: Row, columns: Layout) -> bool:
     term, evidence = columns["term"], columns.get("evidence", 0)
     if len(cells) <= max(term, evidence, columns["protein"], columns.get("aspect", 0)):
         return False
     return bool(_GO_ID.fullmatch(cells[term]) and ("evidence" not in columns or _EVIDENCE.fullmatch(cells[evidence])))
 
 
-def _mostly(table: Table, columns: Columns) -> bool:
+def _mostly(table: Table, columns: Layout) -> bool:
     rows = [cells for cells in table.sample if any("GO:" in cell.upper() for cell in cells)]
     return 2 * sum(_fits(cells, columns) for cells in rows) >= len(rows) > 0
 
 
-def _checked(table: Table, rows: Iterator[tuple[int, Row]], columns: Columns) -> Iterator[Row]:
+def _checked(table: Table, rows: Iterator[tuple[int, Row]], columns: Layout) -> Iterator[Row]:
     """The rows below any title or header. A malformed one is an error."""
     started, is_official = False, columns in (_GAF, _GPAD, _GENE2GO)
     for line, cells in rows:
@@ -124,50 +105,67 @@ def _checked(table: Table, rows: Iterator[tuple[int, Row]], columns: Columns) ->
 
 
 class _Statements:
-    """Sorts rows into terms that count, terms that are negated, and rows that are dropped."""
+    """Sorts rows into terms that count, terms that are inferred, terms that are negated, and rows that say nothing."""
 
-    def __init__(self, all_evidence: bool) -> None:
-        self.reasons = {"ND": "no data (ND)"} | ({} if all_evidence else INFERRED)
+    def __init__(self) -> None:
         self.terms: dict[Hashable, set[str]] = defaultdict(set)
+        self.inferred: dict[Hashable, set[str]] = defaultdict(set)
         self.negated: dict[Hashable, set[str]] = defaultdict(set)
         self.dropped: Counter[str] = Counter()
         self.standard = cache(standard_term)
 
-    def add(self, protein: str, term: str, evidence: str, qualifier: str) -> None:
-        own = self.terms[protein := as_id(protein)]
+    def add(self, protein: str, terms: Sequence[str], evidence: str, qualifier: str = "") -> None:
+        own = self.terms[protein]
         if qualifier[:3].upper() == "NOT" or "|NOT" in qualifier.upper():
-            self.negated[protein].add(self.standard(term))
-            self.dropped["negated (NOT)"] += 1
-        elif reason := self.reasons.get(_ECO.get(evidence) or evidence.upper()):
-            self.dropped[reason] += 1
-        else:
-            own.add(self.standard(term))
+            own, reason = self.negated[protein], "negated (NOT)"
+        elif reason := doubt_about(evidence) or "":
+            own = set() if reason == NO_DATA else self.inferred[protein]
+        own.update(map(self.standard, terms))
+        if reason:
+            self.dropped[reason] += len(terms)
+
+    def annotations(self, table: Table, format: str, **details: Any) -> Annotations:
+        for protein, own in self.inferred.items():
+            own -= self.terms[protein]
+        inferred = {protein: own for protein, own in self.inferred.items() if own}
+        details |= {"path": table.name, "format": format, "dropped": self.dropped, "inferred": inferred}
+        return Annotations(dict(self.terms), dict(self.negated), **details)
 
 
-def _read_gaf(table: Table, all_evidence: bool) -> Annotations:
-    found = _Statements(all_evidence)
+def _read_pipeline(table: Table, pipeline: str) -> Annotations:
+    found = _Statements()
+    for protein, terms in pipeline_rows(table, pipeline):
+        found.add(as_id(protein), terms, "IEA")
+    return found.annotations(table, pipeline)
+
+
+def _read_gaf(table: Table) -> Annotations:
+    found = _Statements()
     symbols: dict[Hashable, str] = {}
     synonyms: dict[Hashable, list[str]] = {}
+    letters: dict[str, str] = {}
     for cells in _checked(table, table.rows(), _GAF):
         protein = as_id(cells[1])
         if protein not in symbols:
             symbols[protein] = cells[2]
             synonyms[protein] = [name for cell in cells[10:11] for name in cell.split("|") if name]
-        found.add(protein, cells[4], cells[6], cells[3])
-    return Annotations(dict(found.terms), dict(found.negated), symbols, synonyms, {}, table.name, "GAF", found.dropped)
+        found.add(protein, cells[4:5], cells[6], cells[3])
+        letters[cells[4]] = cells[8]
+    aspects = {standard_term(term): ASPECTS.get(letter.upper(), "") for term, letter in letters.items()}
+    return found.annotations(table, "GAF", symbols=symbols, synonyms=synonyms, aspects=aspects)
 
 
-def _read_gpad(table: Table, all_evidence: bool) -> Annotations:
-    found = _Statements(all_evidence)
+def _read_gpad(table: Table) -> Annotations:
+    found = _Statements()
     for cells in _checked(table, table.rows(), _GPAD):
         is_version_2 = cells[1] in ("", "NOT")
         protein, qualifier = (cells[0].partition(":")[2], cells[1]) if is_version_2 else cells[1:3]
         code = re.search(r"go_?[eE]vidence=(\w+)", cells[-1])
-        found.add(protein, cells[3], code[1] if code else cells[5], qualifier)
-    return Annotations(dict(found.terms), dict(found.negated), path=table.name, format="GPAD", dropped=found.dropped)
+        found.add(as_id(protein), cells[3:4], code[1] if code else cells[5], qualifier)
+    return found.annotations(table, "GPAD")
 
 
-def _find_columns(table: Table) -> Columns | None:
+def _find_columns(table: Table) -> Layout | None:
     """The layout of a table with one term a row: by its header, or gene2go's if it has none."""
     for line in table.head.split("\n", MAX_TITLE_ROWS)[:MAX_TITLE_ROWS]:
         header = [column_name(cell) for cell in split(line.removeprefix(table.margin), table.separator)]
@@ -177,18 +175,17 @@ def _find_columns(table: Table) -> Columns | None:
     return _GENE2GO if _mostly(table, _GENE2GO) else None
 
 
-def _read_table(table: Table, columns: Columns, all_evidence: bool, networks: Sequence[Network]) -> Annotations:
-    found = _Statements(all_evidence)
+def _read_table(table: Table, columns: Layout, networks: Sequence[Network]) -> Annotations:
+    found = _Statements()
     names: dict[str, str] = {}
     is_gene2go = columns == _GENE2GO
     # A column that the table lacks is read from the padding at the end of the row.
     pick, padding = itemgetter(*(columns.get(role, -1) for role in _COLUMN_NAMES)), [""] * (max(columns.values()) + 1)
     for cells in _checked(table, _relevant_rows(table, networks if is_gene2go else ()), columns):
         protein, term, evidence, qualifier, name = pick(cells + padding)
-        found.add(protein, term, evidence, qualifier)
+        found.add(as_id(protein), [term], evidence, qualifier)
         names[term] = name
-    kind = "gene2go" if is_gene2go else "table"
-    return Annotations(dict(found.terms), dict(found.negated), {}, {}, names, table.name, kind, found.dropped)
+    return found.annotations(table, "gene2go" if is_gene2go else "table", term_names=names)
 
 
 def _relevant_rows(table: Table, networks: Sequence[Network]) -> Iterator[tuple[int, Row]]:

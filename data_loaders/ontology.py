@@ -9,20 +9,26 @@ relationship: part_of GO:0031981 ! nuclear lumen
 
 from __future__ import annotations
 
-import io
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from data_loaders.text.files import FilePath, open_text
 from ppialign.errors import InputError
 from ppialign.model.annotations import GO_ROOTS, Ontology
 from ppialign.naming.identifiers import examples
 
-_TAGS = "id:", "name:", "alt_id:", "is_a:", "relationship: part_of ", "is_obsolete:", "replaced_by:"
-MAX_TAG_LINE = 2000  # several times the longest name in GO; obonet's pattern is slow on very long lines
+_TAGS = {"id", "name", "namespace", "alt_id", "is_a", "relationship", "is_obsolete", "replaced_by"}
+_ASPECTS = {"biological_process": "process", "molecular_function": "function", "cellular_component": "component"}
+_MODIFIERS = re.compile(r" \{[^{}]*=[^{}]*\}$")
+_ESCAPED = re.compile(r"\\(\W)")
+LONGEST_VALUE = 2000  # several times the longest name in GO
+
+Stanza = dict[str, list[str]]  # the values of each tag; part_of counts as is_a
 
 
 def read_ontology(path: FilePath) -> Ontology:
-    """Read the `is_a` and `part_of` links, the names, and the successors of merged or obsolete terms.
+    """Read the `is_a` and `part_of` links, the names and aspects, and the successors of merged or obsolete terms.
 
     Args:
         path: An OBO file, such as go-basic.obo.
@@ -35,52 +41,57 @@ def read_ontology(path: FilePath) -> Ontology:
     >>> read_ontology("small.obo").parents["GO:0005730"]
     ['GO:0005634']
     """
-    import obonet
-
-    with open_text(path) as text:
-        name = text.name
-        graph = obonet.read_obo(io.StringIO(_essentials(text, name)), ignore_obsolete=False)
-    if not graph:
-        raise InputError(f"{name}: no [Term] stanza; give an OBO file, such as go-basic.obo")
     parents: dict[str, list[str]] = {}
+    names: dict[str, str] = {}
+    aspects: dict[str, str] = {}
     current: dict[str, str | None] = {}
-    for term, tags in graph.nodes(data=True):
-        if tags.get("is_obsolete") == "true":
-            successors = tags.get("replaced_by", ())
-            current[term] = successors[0] if len(successors) == 1 else None
-        else:
-            # Links into other ontologies, such as BFO above GO's roots, would be shared by every protein.
-            parents[term] = [parent for parent in graph[term] if _prefix(parent) == _prefix(term)]
-    for term, tags in graph.nodes(data=True):
-        current |= dict.fromkeys(tags.get("alt_id", ()), current.get(term, term))
+    merged: dict[str, str] = {}
+    with open_text(path) as text:
+        for tags in _stanzas(text, text.name):
+            term = tags["id"][0]
+            if "name" in tags:
+                names[term] = tags["name"][0]
+            if aspect := _ASPECTS.get(tags.get("namespace", [""])[0]):
+                aspects[term] = aspect
+            for old in tags.get("alt_id", ()):
+                merged[old] = term
+            if tags.get("is_obsolete") == ["true"]:
+                successors = tags.get("replaced_by", ())
+                current[term] = successors[0] if len(successors) == 1 else None
+            else:
+                # Links into other ontologies, such as BFO above GO's roots, would be shared by every protein.
+                prefix = _prefix(term)
+                parents.setdefault(term, []).extend(own for own in tags.get("is_a", ()) if _prefix(own) == prefix)
+        if not (parents or current):
+            raise InputError(f"{text.name}: no [Term] stanza; give an OBO file, such as go-basic.obo")
+    current |= {old: current.get(term, term) for old, term in merged.items()}
     tops = {parent for own in parents.values() for parent in own if not parents.get(parent)}
-    names = {term: tags["name"] for term, tags in graph.nodes(data=True) if "name" in tags}
-    return Ontology(parents, names, current, GO_ROOTS | (set() if tops & GO_ROOTS else tops))
+    return Ontology(parents, names, current, GO_ROOTS | (set() if tops & GO_ROOTS else tops), aspects)
 
 
 def _prefix(term: str) -> str:
     return term.rpartition(":")[0]
 
 
-def _essentials(lines: Iterable[str], name: str) -> str:
-    """The tags that are used. Definitions and synonyms are most of the file, and most of obonet's time."""
-    kept, in_term, stanza = ["ontology: essentials"], False, 0  # `stanza` is the line of a [Term] that awaits its id
-    for number, line in enumerate(lines, 1):
-        line = line.strip()
-        if line.startswith("["):
-            if stanza:
-                break
-            in_term = line.startswith("[Term]")
-            stanza = number * in_term
-            kept += ["", "[Term]"] * in_term
-        elif in_term and (line := " ".join(line[:MAX_TAG_LINE].split())).startswith(_TAGS):
-            tag, _, value = line.partition(":")
-            words = value.partition(" !")[0].split()
-            expected = 2 if tag == "relationship" else 1
-            if tag != "name" and (len(words) < expected or words[expected - 1].startswith(("!", "{"))):
-                raise InputError(f"{name}, line {number}: no value in {examples([line])}; repair the line")
-            kept.append(line if tag == "name" else f"{tag}: {' '.join(words[:expected])}")
-            stanza *= tag != "id"
-    if stanza:
-        raise InputError(f"{name}, line {stanza}: a [Term] without an id; repair it or download the file again")
-    return "\n".join(kept)
+def _stanzas(lines: Iterable[str], name: str) -> Iterator[Stanza]:
+    """The tags that are used of each [Term]. Libraries that read them all take several times as long."""
+    tags: Stanza = {}
+    start = 0  # the line of the open [Term]
+    for number, line in enumerate(chain(lines, ["["]), 1):
+        tag, _, value = line.partition(":")
+        tag = tag.strip()
+        if tag.startswith("["):
+            if start and "id" not in tags:
+                raise InputError(f"{name}, line {start}: a [Term] without an id; repair it or download the file again")
+            if start:
+                yield tags
+            tags, start = {}, number if tag.startswith("[Term]") else 0
+        elif start and tag in _TAGS:
+            words = value[:LONGEST_VALUE].partition(" !")[0].split()
+            if tag == "relationship" and words[:1] == ["part_of"]:
+                tag, words = "is_a", words[1:]
+            if tag == "name":
+                words = [_ESCAPED.sub(r"\1", _MODIFIERS.sub("", " ".join(words)))]
+            elif not words or words[0].startswith(("!", "{")):
+                raise InputError(f"{name}, line {number}: no value in {examples([line.strip()])}; repair the line")
+            tags.setdefault(tag, []).append(words[0])

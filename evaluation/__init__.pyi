@@ -6,7 +6,6 @@ from .modules import find_group_modules as find_group_modules
 from .modules import find_modules as find_modules
 from .plots import write_figures as write_figures
 from .predictions import predict_interactions as predict_interactions
-from .predictions import predict_terms as predict_terms
 from .scores.differences import differing_pairs as differing_pairs
 from .scores.result import Evaluation as Evaluation
 from .scores.rewiring import rewire as rewire
@@ -14,5 +13,6 @@ from .scores.rewiring import with_null as with_null
 from .scores.scorer import Scorer as Scorer
 from .scores.scorer import evaluate as evaluate
 from .scores.scorer import evaluate_groups as evaluate_groups
+from .terms import predict_terms as predict_terms
 from .views.graphml import write_graphml as write_graphml
 from .views.report import write_report as write_report

@@ -8,12 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
 
 from ppialign.inference.neighbourhoods import affinities
 from ppialign.inference.units import Units
-from ppialign.model.annotations import Ontology
-from ppialign.model.functions import join_annotations
 from ppialign.model.hits import join_hits
 from ppialign.model.network import Network
 from ppialign.model.pair_evidence import supported
@@ -21,8 +18,7 @@ from ppialign.model.pairs import Pairs, distinct_rows
 from ppialign.naming.readable import ids, labels
 from ppialign.runtime.row_products import row_products
 
-HALF_SUPPORT = 3  # a term has half of the most support from about this many neighbours
-HALF_OVERLAP = 2  # and an interaction from this many shared neighbours that hold tightly to both proteins
+HALF_OVERLAP = 2  # half of the most support comes from this many shared neighbours that hold tightly to both
 LEAST_OVERLAP = 0.1  # one without any still ranks by its pairs
 CROWDING = 12  # a prediction is worth a quarter after this many better ones in its complex, and half after five
 LEAST_TRUST = 0.05  # a pair without a hit still ranks by its other evidence
@@ -89,61 +85,6 @@ def predict_interactions(
     return table
 
 
-def predict_terms(
-    alignment: Pairs,
-    annotations: Any,
-    ontology: Ontology | None = None,
-    similarity: Any = None,
-    *,
-    top: int | None = None,
-) -> pd.DataFrame:
-    """Rank the terms that a protein's partner has, and that it neither has nor is known to lack (`NOT`).
-
-    The score is the trust in the pair, times the support from the protein's neighbours that have the term.
-
-    Args:
-        alignment, similarity, top: as for `predict_interactions`.
-        annotations, ontology: as for `evaluate`.
-
-    Returns:
-        One row for each protein and term, best first.
-
-    >>> import networkx as nx
-    >>> from ppialign import align
-    >>> found = align(nx.path_graph("ab"), nx.path_graph("xy"), anchors={"a": "x", "b": "y"})
-    >>> predict_terms(found, ({"a": [5840], "b": [5840]}, {"y": [5840]}))[["network", "protein", "term", "score"]]
-       network protein        term  score
-    0        2       x  GO:0005840    0.4
-    """
-    pairs, trust = _trusted(alignment, similarity)
-    networks, nodes = (pairs.network1, pairs.network2), (pairs.nodes1, pairs.nodes2)
-    functions = join_annotations(annotations, ontology, *networks)
-    terms, tables = np.array(functions.terms, np.object_), []
-    for side, (target, source) in enumerate((networks, networks[::-1])):
-        own, settled = nodes[side], functions.implied[side] + functions.excluded[side]
-        pair, term = (functions.stated[1 - side][nodes[1 - side]] > settled[own]).nonzero()
-        once = distinct_rows(own[pair] * len(terms) + term, np.arange(len(pair)), trust[pair])
-        pair, term = pair[once], term[once]
-        support = _neighbours_with(target, functions.implied[side], own[pair], term)
-        score = (trust[pair] * (support + 1) / (support + 1 + HALF_SUPPORT)).round(6)
-        best = np.lexsort((term, target.name_ranks[own[pair]], functions.uses[term], -support, -score))[:top]
-        pair, term = pair[best], term[best]
-        columns = {
-            "network": side + 1,
-            "protein": ids(target, own[pair]),
-            "term": terms[term],
-            "score": score[best],
-            "confidence": np.nan if pairs.confidence is None else trust[pair].round(4),
-            "neighbours_with_term": support[best],
-            "proteins_with_term": functions.uses[term],
-            "source": ids(source, nodes[1 - side][pair]),
-            "name": labels(target, own[pair]),
-            "term_name": np.array([functions.names.get(name, "") for name in terms], np.object_)[term],
-        }
-        tables.append(pd.DataFrame(columns))
-    return _ranked(tables, "neighbours_with_term", top)
-
-
 def _trusted(alignment: Pairs, similarity: Any) -> tuple[Pairs, NDArray[np.float64]]:
     """The pairs that can carry a prediction, in order of name, and how far. Hits stand in for a missing confidence."""
     pairs = supported(alignment)
@@ -169,14 +110,6 @@ def _marks(table: pd.DataFrame, networks: tuple[Network, Network], in_input: Loo
         if in_input and own.any():
             marks[own] = in_input(network, table.loc[own, ["protein_a", "protein_b"]].to_numpy().tolist())
     return marks
-
-
-def _neighbours_with(
-    network: Network, terms: sparse.csr_array, nodes: NDArray[np.intp], wanted: NDArray[np.intp]
-) -> NDArray[np.intp]:
-    """For each node, how many of its neighbours have the wanted term."""
-    rows = sparse.vstack([network.adjacency, sparse.csr_array(terms.T)], format="csr")
-    return row_products(rows, nodes, network.n_nodes + wanted).astype(np.intp)
 
 
 def _ranked(tables: list[pd.DataFrame], support: str, top: int | None) -> pd.DataFrame:

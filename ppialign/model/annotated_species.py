@@ -72,7 +72,7 @@ def sort_by_species(sets: Sequence[Annotations | None], networks: Sequence[Netwo
 
 
 def _is_same(one: Annotations, other: Annotations) -> bool:
-    return one is other or (one.path == other.path and one.terms == other.terms and one.negated == other.negated)
+    return one is other or (one.terms == other.terms and vars(one) == vars(other))
 
 
 def _fitting(located: list[Located], networks: Sequence[Network], has_several_species: bool) -> list[int]:

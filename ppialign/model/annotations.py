@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ppialign.errors import InputError
 
 GO_ROOTS = frozenset({"GO:0003674", "GO:0005575", "GO:0008150"})
+ASPECTS = {"P": "process", "F": "function", "C": "component"}  # by GAF's letters
+# An alignment is built from sequence and interactions, so terms that were inferred from them would flatter it.
+FROM_SEQUENCE = "inferred from sequence"
+FROM_INTERACTIONS = "inferred from interactions"
+UNKNOWN_EVIDENCE = "evidence not known to be experimental"
 _GO_TERM = re.compile(r"(?:GO[:_]?)?([0-9]{1,7})", re.IGNORECASE)
 
 
@@ -23,6 +28,8 @@ class Annotations:
         symbols, synonyms: Tried in this order when a protein's id names no node.
         term_names: The name of each term, where the file gives it.
         path, format, dropped: The file, its format, and the number of rows left out for each reason.
+        inferred: The terms that rest on inference alone. Predictions use them, and scores only if `terms` has them too.
+        aspects: "process", "function" or "component" for each term, where the file gives it.
 
     >>> Annotations({"ACT1": {"GO:0005884"}})
     Annotations(1 proteins)
@@ -36,9 +43,18 @@ class Annotations:
     path: str | None = None
     format: str | None = None
     dropped: Mapping[str, int] = field(default_factory=dict)
+    inferred: Mapping[Hashable, Collection[str]] = field(default_factory=dict)
+    aspects: Mapping[str, str] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"Annotations({len(self.terms)} proteins)"
+
+    def with_inferred(self) -> Annotations:
+        """The same annotations, in which the inferred terms count."""
+        terms = {protein: {*self.terms[protein], *own} for protein, own in self.inferred.items()}
+        inferences = FROM_SEQUENCE, FROM_INTERACTIONS, UNKNOWN_EVIDENCE
+        dropped = {reason: count for reason, count in self.dropped.items() if reason not in inferences}
+        return replace(self, terms={**self.terms, **terms}, dropped=dropped)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,6 +66,7 @@ class Ontology:
         names: Each term's name.
         current: The successor of each merged or obsolete term, or None if it has none.
         roots: The terms that say nothing.
+        aspects: "process", "function" or "component" for each of GO's terms.
 
     >>> sorted(Ontology({"X:2": ["X:1"], "X:1": ["X:0"]}, roots=frozenset({"X:0"})).lineage("X:2"))
     ['X:1', 'X:2']
@@ -59,6 +76,7 @@ class Ontology:
     names: Mapping[str, str] = field(default_factory=dict)
     current: Mapping[str, str | None] = field(default_factory=dict)
     roots: frozenset[str] = GO_ROOTS
+    aspects: Mapping[str, str] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"Ontology({len(self.parents)} terms)"

@@ -33,10 +33,12 @@ class Functions:
     ontology: Ontology | None
     terms: tuple[str, ...]
     names: Mapping[str, str]
+    aspects: Mapping[str, str]
     ancestry: sparse.csr_array  # a row for each term, with itself and its ancestors
     stated: Matrices
     implied: Matrices  # the stated terms and their ancestors
     excluded: Matrices  # negated terms and their descendants
+    curated: tuple[NDArray[np.bool_], ...]  # whether a protein has a term that is not inferred
     inputs: tuple[dict[str, Any] | None, ...]  # what was read and dropped, for each network that has annotations
 
     @cached_property
@@ -58,7 +60,9 @@ class Functions:
         return _joined(located, self.ontology, networks)
 
 
-def join_annotations(annotations: Any, ontology: Ontology | None, *networks: Network) -> Functions:
+def join_annotations(
+    annotations: Any, ontology: Ontology | None, *networks: Network, inferred: bool = False
+) -> Functions:
     """Find annotations among the networks' proteins. `Functions` that are joined already pass through.
 
     Args:
@@ -66,6 +70,7 @@ def join_annotations(annotations: Any, ontology: Ontology | None, *networks: Net
             several. Where ids fit several networks, give an entry for each network in order, which may be None.
         ontology: Adds each term's ancestors.
         networks: One for each species.
+        inferred: Also count the terms that were inferred, as a prediction may and a score should not.
 
     Returns:
         The terms of each network's proteins.
@@ -80,6 +85,8 @@ def join_annotations(annotations: Any, ontology: Ontology | None, *networks: Net
     sets = [None if own is None else as_annotations(own) for own in listed]
     if not any(sets):
         raise InputError("annotations: expected a set of annotations for at least one network")
+    if inferred:
+        sets = [own and own.with_inferred() for own in sets]
     return _joined(sort_by_species(sets, networks), ontology, networks)
 
 
@@ -103,10 +110,29 @@ def _joined(located: list[list[Located]], ontology: Ontology | None, networks: t
         excluded.append(_matrix(negated, column, network.n_nodes) @ ancestry.T)
         inputs.append(_describe(own, stated[-1], written[species], ontology) if own else None)
     names = {term: name for own in sets for part in own for term, name in part.term_names.items()} | dict(tree.names)
-    implied = tuple(side @ ancestry for side in stated)
+    aspects = {term: aspect for own in sets for part in own for term, aspect in part.aspects.items()}
     return Functions(
-        networks, sets, ontology, tuple(terms), names, ancestry, tuple(stated), implied, tuple(excluded), tuple(inputs)
+        networks=networks,
+        sets=sets,
+        ontology=ontology,
+        terms=tuple(terms),
+        names=names,
+        aspects=aspects | dict(tree.aspects),
+        ancestry=ancestry,
+        stated=tuple(stated),
+        implied=tuple(side @ ancestry for side in stated),
+        excluded=tuple(excluded),
+        curated=tuple(map(_curated, located, stated)),
+        inputs=tuple(inputs),
     )
+
+
+def _curated(located: list[Located], stated: sparse.csr_array) -> NDArray[np.bool_]:
+    found = np.zeros(stated.shape[0], np.bool_)
+    for part in located:
+        terms, inferred = part.annotations.terms, part.annotations.inferred
+        found[[node for name, node in part.nodes.items() if set(terms[name]).difference(inferred.get(name, ()))]] = True
+    return found & (row_sizes(stated) > 0)
 
 
 def _check_vocabulary(sets: Sequence[Sequence[Annotations]], written: list[Counter[str]], tree: Ontology) -> None:
@@ -151,8 +177,8 @@ def _describe(
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in dropped.items()) or "root or obsolete terms"
         raise InputError(
             f"{path or 'annotations'}: no term is left for the network's proteins, such as "
-            f"{examples(located[0].nodes)} (dropped: {reasons}); use fuller annotations, or keep inferred terms with "
-            "--all-evidence"
+            f"{examples(located[0].nodes)} (dropped: {reasons}); inferred terms are no independent truth, so use "
+            "experimental annotations, or keep them with --all-evidence"
         )
     successors = [(tree.current.get(term, term), count) for term, count in written.items()]
     dropped["root term"] += sum(count for term, count in successors if term in tree.roots)

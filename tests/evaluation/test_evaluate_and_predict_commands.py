@@ -138,7 +138,8 @@ def test_predict_writes_three_tables(cli, files, write):
     more = "--annotations", "1.annos", "2.annos", "--terms", "t.tsv", "--modules", "m.tsv", "--min-confidence", 0.9
     run = cli("predict", *files, *more)
     assert [(row["network"], row["protein_a"], row["protein_b"]) for row in table(run.stdout)] == [("2", "w", "y")]
-    assert [(row["protein"], row["term"]) for row in table(Path("t.tsv").read_text())] == [("w", "GO:0000005")]
+    terms = [row for row in table(Path("t.tsv").read_text()) if "counterpart" in row["evidence"].split(",")]
+    assert [(row["protein"], row["term"]) for row in terms] == [("w", "GO:0000005")]
     assert [row["paired2"] for row in table(Path("m.tsv").read_text())] == ["w,x,y"]
 
 

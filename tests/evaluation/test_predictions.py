@@ -9,7 +9,6 @@ import pytest
 
 from evaluation import conserved_modules, predict_interactions, predict_terms
 from ppialign import InputError, Network
-from ppialign.model.annotations import Annotations, Ontology
 from ppialign.model.counterparts import as_counterparts
 from ppialign.model.network import as_network
 from ppialign.model.one_to_one import as_matching
@@ -35,23 +34,6 @@ def test_hits_rank_an_alignment_without_confidence(matching):
     assert predict_interactions(replace(matching, confidence=None), hits).protein_a.tolist() == ["b", "a", "w"]
 
 
-def test_terms_are_not_offered_if_implied_or_negated(matching):
-    one, two, three, four, five = (f"GO:000000{k}" for k in range(1, 6))
-    first = Annotations({"a": {one, three, five}, "b": {five}})
-    second = Annotations({"w": {two}, "y": {five}, "z": {five}}, negated={"w": {four}})
-    ontology = Ontology({two: [one], three: [four]}, {five: "fifth"})
-    table = predict_terms(matching, (first, second), ontology)
-    offered = {(row.network, row.protein, row.term, row.source) for row in table.itertuples()}
-    assert offered == {
-        (2, "w", five, "a"),
-        (2, "x", five, "b"),
-        (1, "a", two, "w"),
-        (1, "c", five, "y"),
-        (1, "d", five, "z"),
-    }
-    assert table.loc[0, ["protein", "neighbours_with_term", "term_name"]].tolist() == ["c", 2, "fifth"]
-
-
 def test_the_order_of_rows_changes_no_table(species):
     def tables(step):
         first, second = (
@@ -69,14 +51,12 @@ def test_the_order_of_rows_changes_no_table(species):
 def test_pairs_that_only_fill_a_place_predict_nothing(matching):
     filled = replace(matching, columns={"evidence": np.array(["sequence", "sequence", "sequence", "none"])})
     assert predict_interactions(filled).protein_b.tolist() == ["y"]
-    assert predict_terms(filled, ({"a": [1], "d": [1]}, {"v": [1]})).protein.tolist() == ["w"]
 
 
 def test_paralogs_predict_an_interaction_once():
     first, second = Network.from_edges([("a1", "b"), ("a2", "b"), ("a1", "a2")]), Network.from_edges([], "xy")
     pairs = as_counterparts([("a1", "x"), ("a2", "x"), ("b", "y")], first, second, confidence=[0.6, 0.9, 1])
     assert predict_interactions(pairs)[["protein_a", "protein_b", "source_a"]].to_numpy().tolist() == [["x", "y", "a2"]]
-    assert predict_terms(pairs, ({"a1": [1], "a2": [1]}, {"y": [2]})).query("network == 2").source.tolist() == ["a2"]
 
 
 def test_one_complex_does_not_fill_the_list():
@@ -91,8 +71,7 @@ def test_one_complex_does_not_fill_the_list():
 
 def test_no_pairs_give_empty_tables_and_plain_pairs_a_remedy(networks):
     nothing = as_matching({}, *networks)
-    terms = {"a": [1]}, {"w": [1]}
-    assert predict_interactions(nothing).empty and predict_terms(nothing, terms).empty
+    assert predict_interactions(nothing).empty
     assert conserved_modules(nothing).empty
     with pytest.raises(InputError, match="as_matching"):
         predict_interactions({"a": "w"})
