@@ -42,6 +42,7 @@ def search_species(
     pairs: Iterable[tuple[str, str]],
     proteomes: Mapping[str, Proteome] | None = None,
     *,
+    cache: bool = False,
     threads: int | None = None,
     progress: Progress = silent,
     **search: Any,
@@ -55,6 +56,7 @@ def search_species(
         pairs: the names of each two species to search.
         proteomes: by name. A species without one takes the sequences of its network's FASTA file, or STRING's if it
             was read as string:TAXON or biogrid:TAXON. Pairs with a species that has no sequences are left out.
+        cache: keep the other pairs in the cache too.
         threads, progress, search: as for `search_similarity`.
 
     Returns:
@@ -74,7 +76,7 @@ def search_species(
     species |= {name: _downloaded(sources[name], graphs[name], progress) for name in needed if name in sources}
 
     sides = {(a, b): (species[a].proteome, species[b].proteome) for a, b in pairs}
-    cached = {pair: CachedHits(*sides[pair], options) for pair in pairs if not sources.keys().isdisjoint(pair)}
+    cached = {pair: CachedHits(*sides[pair], options) for pair in pairs if cache or sources.keys() & pair}
     found = {pair: hits for pair, own in cached.items() if (hits := own.load())}
     lacking = [pair for pair in pairs if pair not in found]
     found |= zip(lacking, search_pairs([sides[pair] for pair in lacking], options, threads, progress), strict=True)

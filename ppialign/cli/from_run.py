@@ -84,6 +84,7 @@ def start(typed: Options, messages: Messages, wanted: Collection[str] = ()) -> t
 def inputs_from(run: Run, options: Options, messages: Messages) -> Inputs:
     """`options` are what `options_from` returns. A run that used no hits is not searched for any."""
     had_hits = run.command != "align" or bool(run.summary.get("similarity"))
+    options = {**options, "cache": True}  # a run is started from many times
     return Inputs.of(options, messages, search=had_hits, has_target=run.command == "transfer")
 
 

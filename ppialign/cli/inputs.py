@@ -69,7 +69,7 @@ class Inputs:
             for number, row in enumerate(rows, 1)
             for name, value in row.options.items()
         }
-        how = {name: options[name] for name in (*SEARCH_KEYWORDS, "threads") if name in options}
+        how = {name: options[name] for name in (*SEARCH_KEYWORDS, "threads", "cache") if name in options}
         own = {field.name: options[field.name] for field in fields(cls)[5:] if options.get(field.name)}
         return cls(rows, reader | options.get("reader", {}), messages, how if search else None, has_target, **own)
 
@@ -138,17 +138,14 @@ class Inputs:
     @cached_property
     def tables(self) -> dict[Names, Similarity]:
         """The hits of each two species: from the tables that were given, and else from a search of their sequences."""
-        from ppialign.cli.searching import search_pairs
-
         given = self._given_tables()
         wanted = [pair for pair in combinations(self.networks, 2) if pair not in given and pair[::-1] not in given]
         if self.has_target:
             target = next(iter(self.networks))
             wanted = [pair for pair in wanted if target in pair]
             given = {pair: table for pair, table in given.items() if target in pair}
-        if self.search is None or not wanted:
-            return given
-        return given | search_pairs(self.networks, self.proteomes, wanted, self.messages, **self.search)
+        wanted = [pair for pair in wanted if {*pair} <= {*self.with_sequences}]
+        return given | self._searched(wanted) if wanted else given
 
     @cached_property
     def hits(self) -> dict[tuple[int, int], Hits]:
@@ -255,6 +252,17 @@ class Inputs:
             if not network.n_edges:
                 found = f"{network.origin.path} is read as proteins without interactions"
                 raise InputError(f"{found}, and {purpose}; give a network, or predict one with `ppialign transfer`")
+
+    def _searched(self, pairs: Sequence[Names]) -> dict[Names, Similarity]:
+        from data_loaders import search_species
+        from data_loaders.fetch.transfer import DownloadError
+
+        try:
+            how = {**(self.search or {}), "progress": self.messages.progress}
+            return search_species(self.networks, pairs, self.proteomes, **how)
+        except DownloadError as error:
+            remedy = "give --similarity or --sequences; to go on without hits, give `align` --sequence-weight 0"
+            raise InputError(f"STRING's sequences did not come ({error}); {remedy}") from None
 
     def _given_tables(self) -> dict[Names, Similarity]:
         from data_loaders import read_similarity

@@ -49,6 +49,7 @@ def write_views(results: Sequence[Evaluation], options: Options, command: str, s
     import evaluation
     from evaluation.groups import tables
     from ppialign.inference.grouping import counterpart_groups
+    from ppialign.runs.methods import methods_paragraph
     from ppialign.tables import write_columns
 
     first, comparison = results[0], results[0].comparison
@@ -61,8 +62,10 @@ def write_views(results: Sequence[Evaluation], options: Options, command: str, s
     if options.get("graphml"):
         evaluation.write_graphml(comparison, options["graphml"])
     if options.get("report"):
-        write = evaluation.write_report if comparison.groups is None else evaluation.write_group_report
-        write(results, options["report"], command=command)
+        if comparison.groups is not None:
+            evaluation.write_group_report(results, options["report"], command=command)
+        else:
+            evaluation.write_report(results, options["report"], command=command, methods=methods_paragraph(summary))
     if options.get("figures"):
         evaluation.write_figures(results, options["figures"])
 

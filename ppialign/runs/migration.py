@@ -31,7 +31,19 @@ def migrate(summary: Mapping[str, Any]) -> tuple[Mapping[str, Any], Callable[[],
         options |= {"engine": search["engine"], "second_search": search.get("second_search", False)}
     options["shared_ids"] = "unrelated"
     current = {**summary, "format_version": FORMAT_VERSION, "options": options, "archive": None}
+    current["networks"] = [_described(network, number) for number, network in enumerate(summary["networks"], 1)]
+    current["hits"] = [search] if search else [{"path": path} for path in options["similarity"]]
     return current, partial(_embedded_archive, summary["archive"]) if "archive" in summary else None
+
+
+def _described(network: Mapping[str, Any], number: int) -> dict[str, Any]:
+    """A network with its name, its database and its cut-off, as far as these can be told."""
+    details = dict(network["details"])
+    if database := {"string": "STRING", "biogrid": "BioGRID"}.get(network["format"]):
+        details["database"] = database
+    if details.get("min_score") is not None:
+        details["filters"] = [f"a score of at least {details['min_score']:g}"]
+    return {"name": details.get("species") or f"network {number}", **network, "details": details}
 
 
 def _embedded_archive(lines: list[str]) -> Archive:

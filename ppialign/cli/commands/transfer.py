@@ -55,8 +55,8 @@ def command(messages: Messages, **options: Any) -> None:
       ppialign transfer mine.fa string:yeast string:human -o interactions.tsv --report report.html
       ppialign transfer mine.ids yeast.tsv --similarity hits.tsv --annotations sgd.gaf --terms terms.tsv
 
-    TARGET is a FASTA file, a list of ids or a network. Each of the 1 to 19 sources is a network, and needs hits or known
-    orthologs with the target, or sequences. The table has the interactions that the target lacks, with a probability.
+    TARGET is a FASTA file, a list of ids or a network. Each of the 1 to 19 sources is a network, and needs hits or
+    known orthologs with the target, or sequences. The table has the interactions that the target lacks.
     """
     record, inputs = Record(), Inputs.of(options, messages, has_target=True)
     if not 2 <= len(inputs.rows) <= MOST_NETWORKS:
@@ -78,7 +78,8 @@ def command(messages: Messages, **options: Any) -> None:
         messages.warn(found.remarks[0])
     record.lap("predictions")
 
-    record.note(inputs, {"expectation": found.expectation})
+    joined = {"annotations": functions.inputs if functions else []}
+    record.note(inputs, {"expectation": found.expectation, "joined": joined})
     if options["modules"]:
         write_frame(options["modules"], found.complexes)
     if options["terms"] and found.terms is not None:
@@ -89,10 +90,10 @@ def command(messages: Messages, **options: Any) -> None:
         write_gaf(found.terms, comparison[0], options["gaf"], comparison[0].origin.details.get("taxon"))
     if options["report"]:
         from evaluation import write_report
+        from ppialign.runs.methods import methods_paragraph
 
-        write_report(
-            comparison, options["report"], command=record.command_line, predictions=[found], functions=functions
-        )
+        about = {"command": record.command_line, "methods": methods_paragraph(record.summary)}
+        write_report(comparison, options["report"], predictions=[found], functions=functions, **about)
     record.store(comparison, found)
     messages.close()
     write_frame(output, found.interactions)
