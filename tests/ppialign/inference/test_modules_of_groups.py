@@ -68,6 +68,17 @@ def test_transferred_edges_make_no_module(letters):
     assert find_modules(grouped({s: species(s, CLIQUE) for s in letters}))
 
 
+def test_a_member_that_only_fills_a_place_is_in_no_module():
+    groups = grouped({s: species(s, CLIQUE) for s in "abc"})
+    (module,) = find_modules(replace(groups, confidence=np.where(groups.network == 2, 0.01, 1)))
+    assert (module.species, len(module.proteins[2])) == (("a", "b"), 0)
+
+
+def test_among_many_species_one_shared_interaction_is_no_module():
+    networks = {"a": species("a", CLIQUE), "b": species("b", CLIQUE[:1]), "c": species("c", [])}
+    assert not find_modules(grouped(networks))
+
+
 def test_more_species_without_groups_have_modules_too():
     networks = {s: species(s, CLIQUE) for s in "abc"}
     hits = {(s, t): [(f"{s}{k}", f"{t}{k}", 500) for k in range(4)] for s, t in combinations("abc", 2)}
