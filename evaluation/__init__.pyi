@@ -1,4 +1,3 @@
-from .groups.report import write_group_report as write_group_report
 from .lookup.answers import look_up as look_up
 from .lookup.drawing import plot_neighbourhood as plot_neighbourhood
 from .modules import conserved_modules as conserved_modules
@@ -15,4 +14,5 @@ from .scores.scorer import evaluate as evaluate
 from .scores.scorer import evaluate_groups as evaluate_groups
 from .terms import predict_terms as predict_terms
 from .views.graphml import write_graphml as write_graphml
+from .views.report import write_group_report as write_group_report
 from .views.report import write_report as write_report

@@ -7,6 +7,7 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import cycle, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -22,21 +23,25 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
+from evaluation.module_dots import Dot, first_proteins, module_dots, numbered_proteins
 from evaluation.scores.metrics import METRICS, show
 from evaluation.scores.result import Evaluation, as_results, compared
 from ppialign.errors import InputError
 from ppialign.evidence.levels import SURE
 from ppialign.inference.module_names import Namer
 from ppialign.inference.modules import Module, find_modules
+from ppialign.model.arrays import membership
+from ppialign.model.comparison import Comparison
 from ppialign.model.pair_evidence import column
+from ppialign.model.pairs import Pairs
 from ppialign.naming.readable import readable, shortened, xml_safe
-from ppialign.naming.species_names import species_names
 from ppialign.runtime.output import FilePath, open_output
 
 __all__ = ["plot_confidence", "plot_module", "plot_null", "plot_scores", "plot_trust", "write_figures"]
 
 INK, MUTED, RULE, ACCENT = "#1d2b36", "#5c6b77", "#cfd7dd", "#12796b"
 SPECIES = "#1f64ad", "#b8500f"  # blue and orange stay apart for colour-blind readers
+MANY_SPECIES = (*SPECIES, "#7a5195", "#3f7d20", "#b03a68", "#0b7f91", "#7d6608", "#4d5b9e")  # then they repeat
 SERIES = ACCENT, "#7a5195", "#c9557f", "#3d8fc4", "#8a6d3b", "#5a9e3f"
 BASELINE_COLOURS = {"Sequence alone": "#d9a441", "Reciprocal best hits": "#a67c52", "Random": "#a9b4bd"}
 EVIDENCE_COLOURS = {"anchor": "#7a5195", "sequence": ACCENT, "topology": "#9fcfc6", "none": RULE}
@@ -53,6 +58,11 @@ Sized = tuple[str, Plot, tuple[float, float]]  # a name, a plot, and its size in
 
 def colour_of(series: str, position: int) -> str:
     return BASELINE_COLOURS.get(series, SERIES[position % len(SERIES)])
+
+
+def confidence_of(result: Evaluation) -> NDArray[np.float64] | None:
+    """Of each pair, or of each member of a group."""
+    return None if isinstance(result.scored, Comparison) else result.scored.confidence
 
 
 def plot_scores(results: Evaluation | Sequence[Evaluation], ax: Axes | None = None) -> Axes:
@@ -92,7 +102,7 @@ def plot_confidence(result: Evaluation, ax: Axes | None = None) -> Axes:
     """Draw the distribution of confidence, split by each pair's evidence where that is known.
 
     Args:
-        result: the evaluation of pairs that have a confidence.
+        result: the evaluation of pairs or groups that have a confidence.
         ax: the Axes to draw on, by default a new one.
 
     Returns:
@@ -105,9 +115,10 @@ def plot_confidence(result: Evaluation, ax: Axes | None = None) -> Axes:
     >>> plot_confidence(evaluate(*paths, align(*paths)), Figure().add_subplot()).get_xlabel()
     'Confidence'
     """
-    confidence, evidence = result.matching.confidence, column(result.matching, "evidence")
-    if confidence is None:
-        raise InputError("this alignment has no confidence to plot")
+    if (confidence := confidence_of(result)) is None:
+        raise InputError("this result has no confidence to plot")
+    evidence = column(result.scored, "evidence") if isinstance(result.scored, Pairs) else None
+    counted = "Pairs" if result.groups is None else "Members"
     ax, bottom = styled_axes(ax), np.zeros(20)
     bins = np.minimum((confidence * 20 + 1e-9).astype(np.intp), 19)
     kinds = {kind: bins[evidence == kind] for kind in EVIDENCE_COLOURS} if evidence is not None else {"": bins}
@@ -118,10 +129,10 @@ def plot_confidence(result: Evaluation, ax: Axes | None = None) -> Axes:
             handles[kind] = ax.bar((np.arange(20) + 0.5) / 20, counts, 0.045, bottom, color=colour)
             bottom = bottom + counts
     ax.axvline(SURE, color=MUTED, linewidth=0.8, linestyle=(0, (3, 3)))
-    ax.set(xlim=(0, 1), ylim=(0, 1.05 * max(bottom.max(), 1)), xlabel="Confidence", ylabel="Pairs")
+    ax.set(xlim=(0, 1), ylim=(0, 1.05 * max(bottom.max(), 1)), xlabel="Confidence", ylabel=counted)
     ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     labels = {"anchor": "Anchor", "sequence": "Sequence", "topology": "Topology", "none": "No evidence"}
-    add_key(ax, list(handles.values()), [labels.get(kind, "Pairs") for kind in handles], _title(result))
+    add_key(ax, list(handles.values()), [labels.get(kind, counted) for kind in handles], _title(result))
     return ax
 
 
@@ -194,10 +205,12 @@ def plot_null(result: Evaluation, ax: Axes | None = None) -> Axes:
 
 
 def plot_module(result: Evaluation, module: Module, ax: Axes | None = None, *, legend: bool = True) -> Axes:
-    """Draw a module with both species' names. Of a large one it draws the best-connected part, and says so.
+    """Draw a module. A dot holds counterparts, and has the names of its first two species.
+
+    Of a large one it draws the best-connected part, and says so.
 
     Args:
-        result: the evaluation of the alignment.
+        result: the evaluation of the pairs or groups.
         module: one of `find_modules`.
         ax: the Axes to draw on, by default a new one.
         legend: whether to add the key.
@@ -212,41 +225,63 @@ def plot_module(result: Evaluation, module: Module, ax: Axes | None = None, *, l
     >>> sorted(text.get_text() for text in ax.texts)
     ['a', 'b', 'c', 'x', 'y', 'z']
     """
-    ax, networks, listed = styled_axes(ax), result.reference.networks, np.array(module.one_to_one())
-    dots = listed[:, :2].astype(np.intp)
-    first, second = (
-        (network.adjacency[nodes][:, nodes].toarray() > 0) & np.outer(nodes >= 0, nodes >= 0)
-        for network, nodes in zip(networks, dots.T, strict=True)
-    )
-    kept = np.lexsort((-(first | second).sum(axis=1), -(first & second).sum(axis=1)))[:DRAWN_DOTS]
-    kept = kept[reverse_cuthill_mckee(sparse.csr_array((first | second)[np.ix_(kept, kept)]), True)]  # short lines
-    dots, points = dots[kept], ring_points(len(kept))
-    first, second = (np.triu(matrix[np.ix_(kept, kept)]) for matrix in (first, second))
-    strokes = (first & second, INK, 0.9), (first & ~second, SPECIES[0], 0.5), (second & ~first, SPECIES[1], 0.5)
-    fade = np.clip(30 / np.count_nonzero(first | second), 0.22, 0.7)  # or a dense module would be a black disc
-    for drawn, colour, width in strokes[::-1]:
-        lines = list(points[np.argwhere(drawn)])
+    ax, comparison = styled_axes(ax), module.comparison
+    networks, (dots,) = list(comparison.networks.values()), module_dots([module])
+    members = _members_by_species(dots, comparison)
+    links = np.array([(own @ net.adjacency @ own.T).toarray() > 0 for own, net in zip(members, networks, strict=True)])
+    links &= ~np.eye(len(dots), dtype=np.bool_)
+    spread = links.sum(axis=0)
+    kept = np.lexsort((-(spread > 0).sum(axis=1), -(spread > 1).sum(axis=1)))[:DRAWN_DOTS]
+    kept = kept[reverse_cuthill_mckee(sparse.csr_array(spread[np.ix_(kept, kept)]), True)]  # keeps lines short
+    points = ring_points(len(kept))
+
+    strokes = {"Conserved": (spread > 1, INK, 0.9)}
+    if len(comparison) == 2:
+        for name, own, colour in zip(comparison.species, links, SPECIES, strict=True):
+            strokes[f"Only in {name}"] = own & (spread == 1), colour, 0.5
+    else:
+        strokes["In one species"] = spread == 1, BASELINE_COLOURS["Sequence alone"], 0.5
+    # Or a dense module would be a black disc.
+    fade = np.clip(60 / max(np.count_nonzero(spread[np.ix_(kept, kept)]), 1), 0.22, 0.7)
+    for drawn, colour, width in reversed(strokes.values()):
+        lines = list(points[np.argwhere(np.triu(drawn[np.ix_(kept, kept)]))])
         ax.add_collection(LineCollection(lines, colors=colour, linewidths=width, alpha=fade if colour == INK else 0.6))
-    rims = [SPECIES[1] if a < 0 else SPECIES[0] if b < 0 else ACCENT for a, b in dots]
-    fills = 1 - listed[kept, 2:].clip(0, 1) * (1 - np.array(to_rgb(ACCENT)))
-    ax.scatter(points[:, 0], points[:, 1], 70, fills, edgecolors=rims, linewidths=1, zorder=3)
-    for network, nodes, colour, lift in zip(networks, dots.T, SPECIES, (4.2, -4.2), strict=True):
-        for (x, y), name in zip(points[nodes >= 0], readable(network, nodes[nodes >= 0]), strict=True):
-            text = xml_safe(shortened(name, LONGEST_LABEL))
-            offset, side = ((9, lift), "left") if x > 0 else ((-9, lift), "right")
-            label = ax.annotate(text, (x, y), offset, textcoords="offset points", ha=side, va="center", color=colour)
-            label.set(fontsize=7.5, parse_math=False, in_layout=False)
+    for k, point in zip(kept.tolist(), points, strict=True):
+        names = [readable(network, own[[k]].indices) for network, own in zip(networks, members, strict=True)]
+        _draw_dot(ax, point, names, dots[k].confidence)
     ax.set(xlim=(-2.2, 2.2), ylim=(-1.1, 1.1))
     ax.set_axis_off()
-    if (count := np.count_nonzero(dots >= 0)) < (total := sum(map(len, module.proteins))):
-        ax.text(0, -1.12, f"Only {count} of its {total} proteins are drawn", ha="center", va="top", size=8, color=MUTED)
+
+    proteins = set(numbered_proteins(module))
+    if (count := sum(len(proteins.intersection(dots[k].proteins)) for k in kept)) < len(proteins):
+        note = f"Only {count} of its {len(proteins)} proteins are drawn"
+        ax.text(0, -1.12, note, ha="center", va="top", size=8, color=MUTED)
     if legend:
-        handles = [Line2D([], [], color=colour, linewidth=1.5 * width) for _, colour, width in strokes]
-        name = Namer(list(module.comparison.networks.values()), result.functions).name(module.proteins)
+        handles = [Line2D([], [], color=colour, linewidth=1.5 * width) for _, colour, width in strokes.values()]
         handles.append(Line2D([], [], color=ACCENT, marker="o", linestyle=""))
-        labels = ["Conserved", *(f"Only in {own}" for own in species_names(networks)), "Pair, paler if less sure"]
-        add_key(ax, handles, labels, name.name)
+        title = module.name or Namer(networks, result.functions).name(module.proteins).name
+        add_key(ax, handles, [*strokes, "Counterparts, paler if less sure"], title)
     return ax
+
+
+def _members_by_species(dots: Sequence[Dot], comparison: Comparison) -> list[sparse.csr_array]:
+    """For each species, a matrix of dots by nodes."""
+    starts, proteins = first_proteins(comparison), np.concatenate([dot.proteins for dot in dots])
+    rows = np.repeat(np.arange(len(dots)), [len(dot.proteins) for dot in dots])
+    members = membership(rows, proteins, (len(dots), starts[-1])).astype(np.float32)
+    return [members[:, start:end] for start, end in pairwise(starts)]
+
+
+def _draw_dot(ax: Axes, point: NDArray[np.float64], names: Sequence[NDArray[np.object_]], confidence: float) -> None:
+    """`names` has those of each species."""
+    labels = [(own, colour) for own, colour in zip(names, cycle(MANY_SPECIES)) if len(own)][:2]
+    fill = 1 - confidence * (1 - np.array(to_rgb(ACCENT)))
+    ax.scatter(*point, 70, [fill], edgecolors=ACCENT if len(labels) > 1 else labels[0][1], linewidths=1, zorder=3)
+    for (own, colour), lift in zip(labels, (4.2, -4.2) if len(labels) > 1 else (0,), strict=True):
+        text = xml_safe(shortened(own[0], LONGEST_LABEL)) + (f" +{len(own) - 1}" if len(own) > 1 else "")
+        offset, side = ((9, lift), "left") if point[0] > 0 else ((-9, lift), "right")
+        label = ax.annotate(text, tuple(point), offset, textcoords="offset points", ha=side, va="center", color=colour)
+        label.set(fontsize=7.5, parse_math=False, in_layout=False)
 
 
 def write_figures(results: Evaluation | Sequence[Evaluation], folder: FilePath) -> list[Path]:
@@ -269,7 +304,8 @@ def write_figures(results: Evaluation | Sequence[Evaluation], folder: FilePath) 
     rows = len(results[0].shown) * (len(compared(results)) + 1)
     plots: list[Sized] = [("scores", partial(plot_scores, results), (6.5, 1 + 0.15 * rows))]
     plots += detail_plots(results[0])
-    for rank, module in enumerate(find_modules(results[0].matching)[:DRAWN_MODULES], 1):
+    modules = find_modules(results[0].comparison, functions=results[0].functions)[:DRAWN_MODULES]
+    for rank, module in enumerate(modules, 1):
         plots.append((f"module{rank}", partial(plot_module, results[0], module), (5.2, 4)))
     Path(folder).mkdir(parents=True, exist_ok=True)
     for name, plot, size in plots:
@@ -282,7 +318,7 @@ def write_figures(results: Evaluation | Sequence[Evaluation], folder: FilePath) 
 
 def detail_plots(result: Evaluation) -> Iterator[Sized]:
     """Each plot of confidence and chance that the result allows."""
-    if result.matching.confidence is not None:
+    if confidence_of(result) is not None:
         yield "confidence", partial(plot_confidence, result), (4.4, 2.9)
     if _trust_scores(result):
         yield "trust", partial(plot_trust, result), (4.4, 2.9)
@@ -333,7 +369,8 @@ def styled_axes(ax: Axes | None) -> Axes:
 
 
 def _title(result: Evaluation) -> str:
-    return " and ".join(species_names(result.reference.networks))
+    species = result.reference.species
+    return " and ".join(species) if len(species) == 2 else f"{len(species)} species"
 
 
 def add_key(ax: Axes, handles: Sequence[Any], labels: Sequence[str], title: str = "") -> None:

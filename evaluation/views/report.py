@@ -1,46 +1,57 @@
-"""One HTML file that opens offline."""
+"""One HTML file that opens offline, for two or more species."""
 
 from __future__ import annotations
 
+import platform
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from importlib.metadata import version
+from itertools import combinations, groupby
 from typing import Any
 
 import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+import ppialign
 from evaluation import plots
-from evaluation.scores.metrics import METRICS
+from evaluation.scores.metrics import METRICS, show
 from evaluation.scores.result import Evaluation, as_results, compared
-from evaluation.views.page import write_page
-from evaluation.views.report_data import page_data
-from ppialign.errors import InputError
-from ppialign.evidence.levels import SURE
-from ppialign.inference.modules import find_modules
+from evaluation.views.report_data import hides_transfer, lists_pairs, page_data, score_name
+from evaluation.views.report_predictions import predicted_tables
+from ppialign.evidence.levels import LIKELY, SURE
+from ppialign.inference.modules import Module, find_modules
 from ppialign.model.comparison import Comparison
 from ppialign.model.functions import Functions
 from ppialign.model.predictions import Predictions
-from ppialign.naming.species_names import species_names
-from ppialign.runtime.output import FilePath
+from ppialign.runtime.output import FilePath, open_output
+
+PREDICTED_ROWS = 1000  # for each species of an alignment, whose report is mainly about what is conserved
+
+_LIBRARIES = "numpy", "scipy", "numba", "matplotlib"
 
 
 def write_report(
-    results: Any,
+    results: Evaluation | Sequence[Evaluation] | Comparison,
     path: FilePath,
     *,
     command: str | None = None,
     predictions: Sequence[Predictions] | None = None,
     methods: str | None = None,
     functions: Functions | None = None,
+    modules: Sequence[Module] | None = None,
 ) -> None:
-    """Write the report: one HTML file that loads nothing else.
+    """Write the report: one HTML file that loads nothing else, and that holds the networks.
 
     Args:
-        results: one evaluation, or several. Their scores are compared, and the first is shown in detail.
+        results: the evaluation of pairs or of groups. Of several, the scores are compared and the first is shown in
+            detail. A comparison has no scores, and its page opens with the predictions.
         path: the file.
         command: the command line to quote.
-        predictions, methods, functions: not shown yet.
+        predictions: what `transfer` returned, for each species to show. By default the best for each are worked out.
+        methods: a paragraph on how the result was made.
+        functions: the annotations, if the results lack them.
+        modules: those of the first result, if they have been found already.
 
     >>> import networkx as nx
     >>> from evaluation import evaluate
@@ -48,36 +59,50 @@ def write_report(
     >>> open("report.html", encoding="utf-8").readline()
     '<!DOCTYPE html>\\n'
     """
-    if isinstance(results, Comparison):
-        raise InputError("the report needs an alignment or groups")
-    results = as_results(results)
-    result, confidence = results[0], results[0].matching.confidence
-    networks, hits, modules = (
-        result.reference.networks,
-        result.reference.hits,
-        find_modules(result.matching, 0, result.functions),
-    )
-    ends = result.matching.nodes1, result.matching.nodes2
-    write_page(
-        "report.html",
+    evaluations = [] if isinstance(results, Comparison) else as_results(results)
+    result = evaluations[0] if evaluations else None
+    comparison = results if isinstance(results, Comparison) else evaluations[0].comparison
+    if functions is None and result is not None:
+        functions = result.functions
+    functions = functions and functions.over(*comparison.networks.values())
+    if modules is None:
+        modules = [] if result is None else find_modules(comparison, functions=functions)
+    if predictions is None:
+        predictions = ()
+    predicted = predicted_tables(comparison, predictions)
+    truth = result.reference.truth if result is not None else None
+    _write_page(
         path,
-        result=result,
-        several=len(results) > 1,
-        networks=networks,
-        titles=species_names(networks),
-        joined=result.reference.inputs,
-        threshold=SURE,
-        confident=None if confidence is None else int(np.count_nonzero(confidence >= SURE)),
-        series=[(label, plots.colour_of(label, k)) for k, (label, _) in enumerate(compared(results))],
-        score_groups=_score_groups(results),
-        plots={name: _inline(name, plot, size) for name, plot, size in plots.detail_plots(result)},
+        comparison=comparison,
+        lists_pairs=lists_pairs(comparison),
+        score_name=score_name(comparison),
+        species_pairs=_species_pairs(comparison),
+        functions=functions,
         module_count=len(modules),
-        drawn_dots=plots.DRAWN_DOTS,
-        score_name="Bit score" if not hits or hits.are_bits else "Hit score",
-        unpaired=[network.n_nodes - len(np.unique(nodes)) for network, nodes in zip(networks, ends, strict=True)],
-        data=page_data(result, modules),
+        predictions=predictions,
+        predicted=predicted,
+        result=result,
+        **(_assessment(evaluations) if evaluations else {}),
+        data=page_data(comparison, modules, predicted, functions, truth),
+        methods=methods,
         command=command,
     )
+
+
+write_group_report = write_report
+
+
+def _assessment(results: Sequence[Evaluation]) -> dict[str, Any]:
+    """What only a page with scores has."""
+    confidence = plots.confidence_of(results[0])
+    return {
+        "several": len(results) > 1,
+        "rated": 0 if confidence is None else len(confidence),
+        "confident": None if confidence is None else int(np.count_nonzero(confidence >= SURE)),
+        "series": [(label, plots.colour_of(label, k)) for k, (label, _) in enumerate(compared(results))],
+        "score_groups": _score_groups(results),
+        "plots": {name: _inline(name, plot, size) for name, plot, size in plots.detail_plots(results[0])},
+    }
 
 
 def _score_groups(results: Sequence[Evaluation]) -> list[tuple[str, list[Any]]]:
@@ -90,6 +115,17 @@ def _score_groups(results: Sequence[Evaluation]) -> list[tuple[str, list[Any]]]:
     return [(kind, list(group)) for kind, group in groupby(rows, lambda row: row[0].kind)]
 
 
+def _species_pairs(comparison: Comparison) -> list[dict[str, Any]]:
+    """What each two species that were compared have between them."""
+    rows = []
+    for one, other in combinations(range(len(comparison)), 2):
+        if comparison.are_compared(one, other):
+            hits, pairs = comparison.hits_between(one, other), comparison.between(one, other)
+            counts = {"hits": None if hits is None else len(hits), "plausible": len(pairs)}
+            rows.append({"species": (one, other), **counts, "likely": len(pairs.confident(LIKELY))})
+    return rows
+
+
 def _inline(name: str, plot: plots.Plot, size: tuple[float, float]) -> Markup:
     """A plot as SVG to stand in the page. Matplotlib has escaped its text."""
     svg = plots.render(plot, size, "svg")["svg"].decode()
@@ -97,3 +133,18 @@ def _inline(name: str, plot: plots.Plot, size: tuple[float, float]) -> Markup:
     # Ids must be unique in the page.
     svg = re.sub(r'( id="|href="#|="url\(#)(?=[^<>]*>)', rf"\1{name}-", svg)
     return Markup(svg[svg.index("<svg") :])
+
+
+def _write_page(path: FilePath, **values: Any) -> None:
+    environment = Environment(
+        loader=PackageLoader("evaluation.views"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
+    environment.filters |= {"show": show, "percent": lambda share: f"{share:.0%}"}
+    environment.globals |= {"LIKELY": LIKELY, "SURE": SURE, "colours": plots.MANY_SPECIES}
+    environment.tests["hiding_transfer"] = hides_transfer
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    versions = {"ppialign": ppialign.__version__, "Python": platform.python_version()}
+    versions |= {library: version(library) for library in _LIBRARIES}
+    page = environment.get_template("report.html").render(**values, versions=versions)
+    with open_output(path) as file:
+        file.write(page.encode(errors="replace").decode())  # a path on the command line need not be UTF-8

@@ -1,144 +1,180 @@
-"""What the report's scripts work on: both networks, the pairs and the modules, packed to keep the file small."""
+"""What the report's scripts work on: the networks, the pairs, the groups, the modules and the predictions."""
 
 from __future__ import annotations
 
-import base64
-import json
-import zlib
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from evaluation.scores.result import Evaluation
-from ppialign.evidence.neighbours import conserved_interactions
+from evaluation import plots
+from evaluation.module_dots import Dot, first_proteins, module_dots, numbered_proteins
+from evaluation.scores.truth import TrueGroups
+from evaluation.views.packing import as_steps, fair_share, pack_numbers, pack_texts, places_within
+from evaluation.views.report_pairs import pair_columns, rounded_down
+from evaluation.views.report_predictions import PredictedTable
+from ppialign.evidence.levels import LIKELY, PLAUSIBLE
 from ppialign.inference.modules import Module
 from ppialign.model.arrays import membership, row_sizes
+from ppialign.model.comparison import Comparison
 from ppialign.model.functions import Functions
-from ppialign.model.hits import Hits
+from ppialign.model.groups import Groups
 from ppialign.model.network import Network
-from ppialign.model.pair_evidence import column, keys, with_alternatives
-from ppialign.model.pairs import Pairs
-from ppialign.naming.species_names import species_names
+from ppialign.naming.aliases import as_aliases
+from ppialign.naming.identifiers import ACCESSION
 
-# For each network. With these, two of 20,000 proteins and 900,000 interactions make a report of under 8 MB.
+# For each species. With these, two of 20,000 proteins and 900,000 interactions make a report of under 8 MB.
 MOST_CHARACTERS = 1_500_000  # of descriptions
 MOST_TERMS = 200_000
-RIVAL_HITS = 2  # each protein's best hits, which are shown however unlikely they are
+MOST_ACCESSIONS = 40_000
+
+_ACCESSION_LINE = re.compile(rf"^(?:{ACCESSION})$", re.MULTILINE)
 
 
-def page_data(result: Evaluation, modules: Sequence[Module]) -> dict[str, Any]:
-    reference, functions = result.reference, result.reference.functions
-    terms = [_terms(functions, side) if functions else None for side in (0, 1)]
-    used = np.unique(np.concatenate([own.indices for own in terms if own is not None] or [[]])).astype(np.intp)
+def page_data(
+    comparison: Comparison,
+    modules: Sequence[Module],
+    predicted: Mapping[str, PredictedTable],
+    functions: Functions | None,
+    truth: TrueGroups | None,
+) -> dict[str, Any]:
+    networks, starts = list(comparison.networks.values()), first_proteins(comparison)
+    pairs, terms = pair_columns(comparison, truth), _terms(functions, starts[-1])
+    firsts, seconds = pairs.pop("first"), pairs.pop("second")
+    coded = {name: _coded(values) for name, values in pairs.items()}
+    used, term_codes = np.unique(terms.indices, return_inverse=True)
+    chosen = comparison.groups if comparison.alignment is None else comparison.alignment
     texts = {
-        "titles": species_names(reference.networks),
-        "networks": [_proteins(*side, used) for side in zip(reference.networks, terms, strict=True)],
-        "terms": [f"{(term := functions.terms[k])} {functions.names.get(term, '')}" for k in used] if functions else [],
-        "pairs": _pairs(result, modules),
-        "ownPairs": len(result.matching),
-        "hits": _rival_hits(reference.hits) if reference.hits else None,
-        "modules": [
-            {
-                "name": module.name,
-                "term": [module.term, module.term_name, 0],
-                "dots": module.one_to_one(),
-                "interactions": module.interactions,
-                "confidence": module.confidence and round(module.confidence, 2),
-            }
-            for module in modules
-        ],
+        "species": [_species(comparison, position) for position in range(len(comparison))],
+        "ids": [name for network in networks for name in network.names],
+        "labels": [label for network in networks for label in network.labels or [""] * network.n_nodes],
+        "accessions": [own for network in networks for own in _accessions(network)],
+        "descriptions": [text for network in networks for text in _descriptions(network)],
+        "terms": [_term_title(functions, k) for k in used.tolist()] if functions else [],
+        "levels": {name: levels for name, (levels, _) in coded.items()},
+        "groups": None if comparison.groups is None else _groups(comparison.groups, starts),
+        "modules": list(map(_module, modules, module_dots(modules))),
+        "predictions": {kind: table.columns for kind, table in predicted.items()},
+        "listsPairs": lists_pairs(comparison),
+        "hasAlignment": comparison.alignment is not None,
+        "hasConfidence": chosen is None or chosen.confidence is not None,
+        "scoreName": score_name(comparison),
     }
-    edges = [_pack(_edge_bytes(network)) for network in reference.networks]
-    return {"texts": _pack(json.dumps(texts, separators=(",", ":"), allow_nan=False).encode()), "edges": edges}
-
-
-def _pack(content: bytes) -> str:
-    return base64.b64encode(zlib.compress(content, 5)).decode()
-
-
-def _edge_bytes(network: Network) -> bytes:
-    """Twice the step from one edge's second end to the next one's, plus 1 if the edge was copied from other species.
-
-    The numbers are laid out byte by byte, so that the empty high bytes compress to nothing.
-    """
-    steps = np.diff(network.edges[:, 1], prepend=0) % network.n_nodes
-    copied = ~network.is_direct
-    return (2 * steps + copied).astype("<u4").view(np.uint8).reshape(-1, 4).T.tobytes()
-
-
-def _proteins(network: Network, terms: sparse.csr_array | None, used: NDArray[np.intp]) -> dict[str, Any]:
-    texts = network.descriptions or ()
-    length = _fair_share(np.array([len(text) for text in texts], np.intp), MOST_CHARACTERS)
+    numbers = {
+        "edgeCounts": np.concatenate([np.bincount(own.edges[:, 0], minlength=own.n_nodes) for own in networks]),
+        "edgeSteps": np.concatenate([as_steps(*own.edges.T) for own in networks]),
+        "edgeCopied": np.concatenate([~own.is_direct for own in networks]),
+        "pairCounts": np.bincount(firsts, minlength=starts[-1]),
+        "pairSteps": as_steps(firsts, seconds),
+        "termCounts": row_sizes(terms),
+        "terms": term_codes,
+        **{name: codes for name, (_, codes) in coded.items()},
+    }
     return {
-        "ids": network.names,
-        "names": network.labels,
-        "descriptions": [text if len(text) <= length else f"{text[:length]}…" for text in texts],
-        "edgeCounts": np.bincount(network.edges[:, 0], minlength=network.n_nodes).tolist(),
-        "termCounts": [] if terms is None else row_sizes(terms).tolist(),
-        "terms": [] if terms is None else np.searchsorted(used, terms.indices).tolist(),
+        "texts": pack_texts(texts),
+        "numbers": {name: pack_numbers(values) for name, values in numbers.items()},
+        "settings": {
+            "PLAUSIBLE": PLAUSIBLE,
+            "LIKELY": LIKELY,
+            "DRAWN_DOTS": plots.DRAWN_DOTS,
+            "COLOURS": plots.MANY_SPECIES,
+        },
     }
 
 
-def _terms(functions: Functions, side: int) -> sparse.csr_array:
+def lists_pairs(comparison: Comparison) -> bool:
+    """Whether the main table has a row for each pair, and not one for each group or protein."""
+    return len(comparison) == 2 and comparison.groups is None
+
+
+def score_name(comparison: Comparison) -> str:
+    return "Bit score" if all(hits.are_bits for hits in comparison.hits.values()) else "Hit score"
+
+
+def hides_transfer(network: Network) -> bool:
+    """Whether it is from a file of STRING's that does not tell transferred evidence from direct."""
+    return "transferred_share" in network.origin.details and "direct" not in network.edge_attributes
+
+
+def _coded(values: NDArray[Any]) -> tuple[list[Any], NDArray[np.intp]]:
+    """The distinct values, and the position of each value among them."""
+    codes, levels = pd.factorize(values, sort=True)
+    return levels.tolist(), codes
+
+
+def _species(comparison: Comparison, position: int) -> dict[str, Any]:
+    network = comparison[position]
+    return {
+        "title": comparison.species[position],
+        "size": network.n_nodes,
+        "interactions": network.n_edges,
+        "hasLabels": bool(network.labels),
+        "hidesTransfer": hides_transfer(network),
+        "compared": [comparison.are_compared(position, other) for other in range(len(comparison))],
+    }
+
+
+def _descriptions(network: Network) -> list[str]:
+    texts = network.descriptions or [""] * network.n_nodes
+    length = fair_share(np.array([len(text) for text in texts], np.intp), MOST_CHARACTERS)
+    return [text if len(text) <= length else f"{text[:length]}…" for text in texts]
+
+
+def _accessions(network: Network) -> list[str]:
+    """Of the aliases, which may be millions, UniProt's: a pull-down's list has those. Swiss-Prot's short ones first."""
+    aliases = as_aliases(network.aliases)
+    found = sorted({name for text in aliases.texts for name in _ACCESSION_LINE.findall(text)}, key=_reviewed_first)
+    own: list[list[str]] = [[] for _ in range(network.n_nodes)]
+    for name, node in zip(found, aliases.nodes_of(found).tolist(), strict=True):
+        if node >= 0:
+            own[node].append(name)
+    most = fair_share(np.array(list(map(len, own)), np.intp), MOST_ACCESSIONS)
+    return [" ".join(names[:most]) for names in own]
+
+
+def _reviewed_first(accession: str) -> tuple[bool, bool, str]:
+    """The oldest accessions, which most reviewed entries have, start with P, and then with O or Q."""
+    return accession[0] not in "OPQ", accession[0] != "P", accession
+
+
+def _terms(functions: Functions | None, proteins: int) -> sparse.csr_array:
     """Each protein's stated terms, or the most specific of them if there are too many."""
-    stated = functions.stated[side].tocoo()
-    kept = _first_of_each(stated.row, functions.uses[stated.col], _fair_share(np.bincount(stated.row), MOST_TERMS))
-    return membership(stated.row[kept], stated.col[kept], stated.shape)
+    if functions is None:
+        return sparse.csr_array((proteins, 0))
+    parts = []
+    for stated in map(sparse.coo_array, functions.stated):
+        kept = places_within(stated.row, functions.uses[stated.col]) < fair_share(np.bincount(stated.row), MOST_TERMS)
+        parts.append(membership(stated.row[kept], stated.col[kept], stated.shape))
+    return sparse.vstack(parts, format="csr")
 
 
-def _fair_share(sizes: NDArray[np.intp], budget: int) -> int:
-    """The largest size to which all can be cut within the budget."""
-    larger = len(sizes) - np.cumsum(np.bincount(sizes))
-    return int(np.count_nonzero(np.cumsum(larger) <= budget))
+def _term_title(functions: Functions, position: int) -> str:
+    term = functions.terms[position]
+    return f"{term} {functions.names.get(term, '')}".strip()
 
 
-def _first_of_each(groups: NDArray[np.integer], costs: NDArray[Any], count: int) -> NDArray[np.intp]:
-    """The positions of the `count` lowest costs in each group."""
-    order = np.lexsort((costs, groups))
-    return order[np.arange(len(order)) - np.searchsorted(groups[order], groups[order]) < count]
+def _groups(groups: Groups, starts: NDArray[np.intp]) -> list[dict[str, Any]]:
+    bounds = np.cumsum(groups.sizes.sum(axis=1))
+    members = np.split(starts[groups.network] + groups.node, bounds)
+    rows = [{"name": name, "proteins": own.tolist()} for name, own in zip(groups.names, members, strict=False)]
+    if groups.confidence is not None:
+        means, confidences = rounded_down(groups.mean_confidence).tolist(), np.split(groups.confidence.round(4), bounds)
+        for row, mean, own in zip(rows, means, confidences, strict=False):
+            row |= {"confidence": mean, "confidences": own.tolist()}
+    return rows
 
 
-def _rival_hits(hits: Hits) -> list[list[float]]:
-    found = hits.matrix.tocoo()
-    kept = np.union1d(*(_first_of_each(ends, -found.data, RIVAL_HITS) for ends in (found.row, found.col)))
-    return [found.row[kept].tolist(), found.col[kept].tolist(), _short(found.data[kept])]
-
-
-def _short(scores: NDArray[np.float64]) -> list[float]:
-    return [float(f"{score:.4g}" if score < 1000 else round(score)) for score in scores.tolist()]
-
-
-def _pairs(result: Evaluation, modules: Sequence[Module]) -> dict[str, list[Any] | None]:
-    """The alignment's pairs and then its alternatives, by column, most confident first."""
-    own, reference, every = result.matching, result.reference, with_alternatives(result.matching)
-    first, second = reference.networks
-    partners = membership(own.nodes1, own.nodes2, (first.n_nodes, second.n_nodes)).astype(np.float32)
-    conserved = conserved_interactions(first.adjacency, second.adjacency, partners, every.nodes1, every.nodes2)
-    confidence = np.array(every.confidence)
-    confidence[: len(own)] = 0 if own.confidence is None else own.confidence
-    evidence = column(own, "evidence")
-    module_of = {key: rank for rank, module in enumerate(modules, 1) for key in keys(module.core).tolist()}
-    columns = {
-        "nodes1": every.nodes1,
-        "nodes2": every.nodes2,
-        # Rounded down, so that the table's filter agrees with the count of confident pairs.
-        "confidence": None if own.confidence is None else np.floor(confidence * 1e4 + 1e-6) / 1e4,
-        "evidence": None if evidence is None else np.append(evidence, [""] * (len(every) - len(own))),
-        "score": np.array(_short(scores)) if (scores := _hit_scores(own, every, reference.hits)).any() else None,
-        "conserved": conserved,
-        "module": np.array([module_of.get(key, 0) for key in keys(every).tolist()]) if modules else None,
-        "truth": reference.truth.verdicts(every) if reference.truth else None,
+def _module(module: Module, dots: list[Dot]) -> dict[str, Any]:
+    return {
+        "name": module.name,
+        "term": f"{module.term} {module.term_name}".strip(),
+        "proteins": numbered_proteins(module),
+        "dots": [{"proteins": dot.proteins, "confidence": round(dot.confidence, 2)} for dot in dots],
+        "conservedIn": module.species,
+        "interactions": module.interactions,
+        "confidence": module.confidence and round(module.confidence, 4),
     }
-    names = second.name_ranks[every.nodes2], first.name_ranks[every.nodes1]
-    order = np.lexsort((*names, -conserved, -confidence, np.arange(len(every)) >= len(own)))
-    return {name: None if values is None else values[order].tolist() for name, values in columns.items()}
-
-
-def _hit_scores(own: Pairs, every: Pairs, hits: Hits | None) -> NDArray[np.float64]:
-    scores = hits.at(hits.scores, every.nodes1, every.nodes2) if hits else np.zeros(len(every))
-    if (stated := column(own, "bit_score")) is not None:
-        scores[: len(own)] = np.nan_to_num(stated)
-    return scores

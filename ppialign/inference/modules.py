@@ -7,11 +7,10 @@ Interactions that were copied from another species lend no support.
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, zip_longest
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,12 +30,9 @@ from ppialign.model.functions import Functions
 from ppialign.model.groups import Groups
 from ppialign.model.network import Network
 from ppialign.model.pairs import Pairs
-from ppialign.runtime.types import Doubles
 
 MOST_GROWTH = 3  # times its size; a core to which more proteins hold is only a corner of something larger
 MIN_PROTEINS = 3  # in each species; two are one interaction, not a module
-
-Dot = tuple[list[int], float]  # a node or -1 for each species, and the confidence that they are counterparts
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -102,56 +98,6 @@ class Module:
             for node, value in zip(members.indices, self.units.confidence.repeat(row_sizes(members)), strict=True):
                 best[species, node] = max(best.get((species, node), 0), float(value))
         return sum(best.values()) / len(best)
-
-    @property
-    def dots(self) -> NDArray[np.intp]:
-        """Each protein once, to draw: a row of counterparts with a node, or -1, for each species."""
-        return np.array([nodes for nodes, _ in self._dots], np.intp)
-
-    @property
-    def dot_confidence(self) -> Doubles:
-        """Of each row of `dots`, or 0 for a protein that is alone in it."""
-        return np.array([confidence for _, confidence in self._dots])
-
-    @cached_property
-    def _dots(self) -> list[Dot]:
-        """Further subunits that are counterparts share a dot too, although another module may have them in its core."""
-        free, dots = [dict.fromkeys(nodes.tolist()) for nodes in self.proteins], []
-        groups = self.comparison.groups
-        for nodes, confidence in _pair_dots(self) if groups is None else _group_dots(self, groups):
-            members = [(own, node) for own, node in zip(free, nodes, strict=True) if node >= 0]
-            if len(members) > 1 and all(node in own for own, node in members):
-                dots.append((nodes, confidence))
-                for own, node in members:
-                    del own[node]
-        for species, own in enumerate(free):
-            dots += [([node if k == species else -1 for k in range(len(free))], 0.0) for node in own]
-        return dots
-
-    def one_to_one(self) -> list[tuple[int, int, float]]:
-        """The dots of the first two species, each with its confidence."""
-        return [(nodes[0], nodes[1], round(confidence, 2)) for nodes, confidence in self._dots]
-
-
-def _pair_dots(module: Module) -> Iterator[Dot]:
-    """The counterparts among a module's proteins, likeliest first."""
-    every = module.comparison.between(0, 1)
-    pairs = every.select(np.isin(every.nodes1, module.proteins[0]) & np.isin(every.nodes2, module.proteins[1]))
-    return zip(
-        np.column_stack([pairs.nodes1, pairs.nodes2]).tolist(), np.asarray(pairs.confidence).tolist(), strict=True
-    )
-
-
-def _group_dots(module: Module, groups: Groups) -> Iterator[Dot]:
-    """Of each group, the first member of every species that is in the module, then the second, and so on."""
-    members: dict[int, list[list[int]]] = defaultdict(lambda: [[] for _ in module.proteins])
-    for species, nodes in enumerate(module.proteins):
-        for node, group in zip(nodes.tolist(), groups.of_nodes[species][nodes].tolist(), strict=True):
-            members[group][species].append(node)
-    members.pop(-1, None)
-    for group, own in members.items():
-        for nodes in zip_longest(*own, fillvalue=-1):
-            yield list(nodes), float(groups.mean_confidence[group])
 
 
 def find_modules(

@@ -1,115 +1,157 @@
-// One pair, opened: its rivals, its interactions by name, and a drawing.
-const LIKELY = 0.5;
-const openPair = (row) => jump({ opened: row.number }, "details-title");
-const pairName = (ends) => SIDES.filter((side) => ends[side] >= 0).map((side) => nameOf(side, ends[side])).join(" ↔ ");
-const isFiller = (row) => row.evidence === "none";
+// What opens over the page: a pair, a protein or a module.
+const PARTNERS_DRAWN = 19;
 
-function addNames(parent, ends, action) {
-  SIDES.filter((side) => ends[side] >= 0).forEach((side, k) => {
-    if (k) parent.append(" ↔ ");
-    const [text, className] = [nameOf(side, ends[side]), `species${side + 1}`];
-    if (action) addLink(parent, text, className, action);
-    else add(parent, "span", text, className);
-  });
+function addFacts(parent, protein) {
+  const heading = add(parent, "h3");
+  addProtein(heading, protein);
+  heading.append(["", ...(idOf(protein) === nameOf(protein) ? [] : [idOf(protein)]), titleOf(speciesOf[protein])].join(" · "));
+  for (const text of [descriptionOf(protein), termsOf(protein).join("; ")]) if (text) add(parent, "p", text);
 }
 
-// The other pairs of either protein, and then their best hits that make no plausible pair.
-function rivalsOf(row) {
-  const rivals = SIDES.flatMap((side) => networks[side].rows[row.ends[side]] || []).filter((other) => other !== row);
-  const known = new Set([row, ...rivals].map(({ ends }) => String(ends))), others = [];
-  hits?.[2].forEach((score, k) => {
-    if (hits[0][k] !== row.ends[0] && hits[1][k] !== row.ends[1]) return;
-    const ends = [hits[0][k], hits[1][k]];
-    if (!known.has(String(ends))) others.push({ ends, score, evidence: "hit only" });
-  });
-  return [...rivals.sort((a, b) => b.confidence - a.confidence), ...others.sort((a, b) => b.score - a.score)];
+function addModuleLinks(parent, own) {
+  if (!own.length) return;
+  const line = add(parent, "p");
+  addEach(line, own, (module) => addLink(line, moduleTitle(module), { module: module.rank }), " · ");
 }
 
-function addRivals(parent, rivals) {
-  add(parent, "h3", "Rivals");
-  if (!rivals.length) return add(parent, "p", "No other partner is in question.");
-  const table = add(add(parent, "div", "", "scroll"), "table"), heading = add(table, "tr");
-  for (const title of ["Pair", "Confidence", scoreName, "Evidence"]) add(heading, "th", title);
-  for (const rival of rivals) {
-    const line = add(table, "tr");
-    addNames(add(line, "td"), rival.ends, "number" in rival && (() => openPair(rival)));
-    const confidence = rival.confidence === undefined ? "–" : twoPlaces(rival.confidence);
-    for (const text of [confidence, rival.score ?? "–", rival.evidence ?? "–"]) add(line, "td", text);
+// Entries have `proteins`, and are marked if `isCopied`.
+function addPartners(parent, heading, entries) {
+  if (!entries.length) return;
+  add(parent, "h3", `${heading} (${count(entries.length)})`);
+  const list = add(parent, "ul");
+  for (const { proteins: [first, ...others], isCopied } of entries) {
+    const item = add(list, "li");
+    addProtein(item, first, others.length ? pairAddress(pairBetween(first, others[0])) : undefined);
+    if (others.length) item.append("\u00a0↔\u00a0");
+    addEach(item, others, (other) => addProtein(item, other, pairAddress(pairBetween(first, other))), "/");
+    if (isCopied) item.append("*");
   }
 }
 
-// Each interaction goes to one group, as the `ends` of the neighbour and the row that they open.
-function interactionsOf(row) {
-  const neighbours = SIDES.map((side) => neighboursOf(side, row.ends[side])), done = [new Set(), new Set()];
-  const shared = [...neighbours[0].keys()].flatMap((node) => networks[0].rows[node]).filter(({ ends }) => neighbours[1].has(ends[1]));
-  const entry = (ends, own) => ({ ends, row: own, copied: SIDES.some((side) => neighbours[side].get(ends[side])) });
-  const through = (accepts) => shared.filter(accepts).map((own) => {
-    for (const side of SIDES) done[side].add(own.ends[side]);
-    return entry(own.ends, own);
+function addEvidenceNotes(parent, entries, proteins) {
+  if (entries.some(({ isCopied }) => isCopied)) add(parent, "p", "* rests on evidence that STRING transferred from other species", "note");
+  const untold = proteins.filter((protein) => degreeOf(protein) && species[speciesOf[protein]].hidesTransfer);
+  for (const protein of untold) add(parent, "p", `Whether the evidence in ${titleOf(speciesOf[protein])} is direct or transferred is unknown: its file does not say.`, "note");
+}
+
+// A protein's partners, each with its `strength`: the cosine of the two neighbourhoods, which is high within a complex.
+function weighedPartners(protein) {
+  const partners = partnersOf(protein);
+  return new Map([...partners].map(([partner, isCopied]) => {
+    const shared = linksOf(partner).reduce((sum, link) => sum + partners.has(link >> 1), 2);
+    return [partner, { proteins: [partner], isCopied, strength: shared / Math.sqrt((partners.size + 1) * (degreeOf(partner) + 1)) }];
+  }));
+}
+
+const strongestFirst = (entries) => entries.sort((one, other) => one.isCopied - other.isCopied || other.strength - one.strength);
+
+// The conserved interactions of a pair, and then the others of each protein.
+function interactionsOfPair(pair) {
+  const sides = pair.ends.map(weighedPartners);
+  const conserved = conservedPartners(pair).map((proteins) => {
+    const [own, ...others] = proteins.map((protein, k) => sides[Math.min(k, 1)].get(protein)), [best] = strongestFirst(others);
+    const { confidence } = pairBetween(proteins[0], best.proteins[0]);
+    return { proteins, confidence, isCopied: own.isCopied | best.isCopied, strength: confidence * (own.strength + best.strength) };
   });
-  const groups = [
-    ["Conserved", through((own) => own.aligned && !isFiller(own))],
-    ["Conserved through other counterparts", through((own) => !own.aligned && own.confidence >= LIKELY)],
-    ["Matched only by pairs that fill a place", through(isFiller)],
-    ...SIDES.map((side) => [
-      row.ends[1 - side] < 0 ? "Interactions" : `Only in ${titles[side]}`,
-      [...neighbours[side].keys()].filter((node) => !done[side].has(node)).map((node) => entry(alone(side, node), networks[side].rows[node][0])),
-    ]),
-  ];
-  for (const [, entries] of groups) entries.sort((a, b) => pairName(a.ends).localeCompare(pairName(b.ends), "en", { numeric: true }));
-  return groups;
+  const done = new Set(conserved.flatMap(({ proteins }) => proteins));
+  return [conserved, ...sides.map((own) => [...own.values()].filter(({ proteins }) => !done.has(proteins[0])))].map(strongestFirst);
 }
 
 // Of each kind in turn, so that a hub's drawing shows all kinds.
 function someOfEach(lists) {
-  const kept = lists.map(() => []);
-  for (let k = 0, left = DRAWN_DOTS; k < DRAWN_DOTS; k++) {
-    lists.forEach((list, kind) => { if (k < list.length && left-- > 0) kept[kind].push([...list[k].ends, list[k].row.confidence]); });
-  }
-  return kept.flat();
+  const turns = range(DRAWN_DOTS).flatMap((k) => lists.filter((list) => k < list.length).map((list) => list[k]));
+  const kept = new Set(turns.slice(0, DRAWN_DOTS));
+  return lists.flat().filter((entry) => kept.has(entry));
 }
 
-function fillDetails(row) {
-  const [title, body] = [find("details-title"), find("details-body")];
+function addPairs(parent, pairs, ...fields) {
+  const remark = { title: "Remark", value: (pair) => (isHitOnly(pair) ? "a best hit, but no plausible counterpart" : ""), kind: "minor list" };
+  addRows(parent, [...fields, confidenceField, scoreField, conservedField, evidenceField || (pairs.some(isHitOnly) && remark)], pairs);
+}
+
+function fillPair(title, body, pair) {
+  const sides = pair.ends.map((protein) => speciesOf[protein]), name = pair.ends.map(nameOf).join(" ↔ ");
+  addProteins(title, pair.ends, " ↔ ");
+  add(body, "p", [
+    data.hasConfidence && !isHitOnly(pair) && `Confidence ${twoPlaces(pair.confidence)}.`,
+    EVIDENCE[pair.evidence] && `Evidence “${pair.evidence}”: ${EVIDENCE[pair.evidence]}.`,
+    !isCounterpart(pair) && "Nothing shows that the two are counterparts, so none of their interactions counts as conserved.",
+    pair.score && `${data.scoreName} ${pair.score}.`,
+    pair.truth && `By the truth, this pair is ${pair.truth}.`,
+  ].filter(Boolean).join(" "));
+  addModuleLinks(body, modulesOfRow({ ...pair, proteins: pair.ends }));
+  const columns = add(body, "div", "", "two"), left = add(columns, "div"), right = add(columns, "div");
+  for (const protein of pair.ends) addFacts(left, protein);
+
+  const rivals = pair.ends.flatMap(pairsOf).filter(({ ends }) => String(ends) !== String(pair.ends) && ends.every((end) => sides.includes(speciesOf[end])));
+  add(left, "h3", "Rivals");
+  const fill = (cell, rival) => addEach(cell, rival.ends, (protein) => addProtein(cell, protein, pairAddress(rival)), " ↔ ");
+  if (rivals.length) addPairs(left, rivals.sort(mostConfidentFirst), { title: "Pair", value: String, fill });
+  else add(left, "p", "No other partner is in question.");
+
+  const lists = interactionsOfPair(pair), canDiffer = isCounterpart(pair) && pair.ends.every(degreeOf);
+  const headings = ["Conserved", ...sides.map((side) => `${canDiffer ? "Only in" : "Partners in"} ${titleOf(side)}`)];
+  lists.forEach((entries, k) => addPartners(body, headings[k], entries));
+  for (const protein of pair.ends) if (!degreeOf(protein)) add(body, "p", `${nameOf(protein)} is in no interaction of ${titleOf(speciesOf[protein])}, so there is nothing to compare.`, "note");
+  addEvidenceNotes(body, lists.flat(), pair.ends);
+  const dots = someOfEach(lists), total = lists.flat().length;
+  const note = dots.length < total ? `Only the ${dots.length} strongest of ${count(total)} partners are drawn` : "";
+  if (dots.length && isCounterpart(pair)) drawOverlaid(right, { fileName: "pair", title: `${name} (centre) and its partners`, note }, sides, dots, { ...pair, proteins: pair.ends });
+}
+
+function fillProtein(title, body, protein) {
+  const home = speciesOf[protein], pairs = pairsOf(protein), [group] = groupsOf(protein), partners = strongestFirst([...weighedPartners(protein).values()]);
+  title.append(nameOf(protein));
+  addFacts(body, protein);
+  if (verdictOf(protein) !== "found") add(add(body, "p"), "b", `${nameOf(protein)}: ${verdictOf(protein)}.`);
+  addModuleLinks(body, modulesOf(protein));
+  if (group) {
+    add(body, "h3", `Group ${group.name}`);
+    addProteins(add(body, "p"), group.proteins);
+  }
+
+  add(body, "h3", "Counterparts");
+  const speciesOfOther = (pair) => speciesOf[otherEnd(pair, protein)];
+  const fields = [
+    { title: "Species", value: (pair) => titleOf(speciesOfOther(pair)) },
+    { title: "Protein", value: String, fill: (cell, pair) => addProtein(cell, otherEnd(pair, protein), pairAddress(pair)) },
+  ];
+  if (pairs.length) addPairs(body, pairs.sort((one, other) => speciesOfOther(one) - speciesOfOther(other)), ...fields);
+  const lacking = SPECIES.filter((other) => other !== home && !pairs.some((pair) => isCounterpart(pair) && speciesOfOther(pair) === other));
+  for (const [text, isCompared] of [["No counterpart was found in", true], ["It was not compared with", false]]) {
+    const own = lacking.filter((other) => areCompared(home, other) === isCompared);
+    if (own.length) add(body, "p", `${text} ${own.map(titleOf).join(", ")}.`);
+  }
+
+  addPredictionsOf(body, protein);
+  addPartners(body, "Partners", partners);
+  addEvidenceNotes(body, partners, [protein]);
+  if (!partners.length) return;
+  const drawn = [protein, ...partners.slice(0, PARTNERS_DRAWN).map(({ proteins }) => proteins[0])];
+  addLink(add(body, "p", "", "note"), `Compare ${nameOf(protein)} and its ${partners.length > PARTNERS_DRAWN ? "strongest " : ""}partners across the species`, listAddress(drawn.map(listedName), home));
+}
+
+function fillModule(title, body, module) {
+  title.append(moduleTitle(module));
+  addLink(add(body, "p", `${moduleFacts(module)} · `), data.listsPairs ? "List pairs" : "List groups", moduleRows(module));
+  drawModule(body, module);
+  const fields = speciesIn(speciesMask(module.proteins)).map((position) => proteinsField(titleOf(position), (dot) => ofSpecies(dot.proteins, position)));
+  addRows(body, [...fields, descriptionField((dot) => dot.proteins)], module.dots);
+}
+
+watch(Object.keys(CLOSED), () => {
+  const [dialog, title, body] = ["details", "details-title", "details-body"].map(find);
+  if (!state.protein && !state.module) return dialog.close();
   title.replaceChildren();
   body.replaceChildren();
-  addNames(title, row.ends);
-  const facts = add(body, "p", [
-    row.confidence !== undefined && `Confidence ${twoPlaces(row.confidence)}.`,
-    EVIDENCE[row.evidence] && `Evidence “${row.evidence}”: ${EVIDENCE[row.evidence]}.`,
-    row.score && `${scoreName} ${row.score}.`,
-    row.truth && `By the truth, this pair is ${row.truth}.`,
-  ].filter(Boolean).join(" ") + " ");
-  if (row.module) addLink(facts, moduleTitle(row.module), "", () => showModule(row.module));
-  const columns = add(body, "div", "", "two"), left = add(columns, "div"), right = add(columns, "div");
-  for (const side of SIDES.filter((own) => row.ends[own] >= 0)) {
-    const node = row.ends[side];
-    add(left, "h3", [...new Set([nameOf(side, node), idOf(side, node)]), titles[side]].join(" · "), `species${side + 1}`);
-    for (const text of [descriptionOf(side, node), termsOf(side, node).join("; ")]) if (text) add(left, "p", text);
-  }
-  addRivals(left, rivalsOf(row));
-  const groups = interactionsOf(row), lists = groups.map(([, entries]) => entries);
-  for (const [heading, entries] of groups.filter(([, own]) => own.length)) {
-    add(left, "h3", `${heading} (${count(entries.length)})`);
-    const list = add(left, "ul");
-    for (const { ends, row: own, copied } of entries) {
-      const item = add(list, "li");
-      addNames(item, ends, () => openPair(own));
-      if (copied) item.append("*");
-    }
-  }
-  if (lists.flat().some(({ copied }) => copied)) add(left, "p", "* rests on evidence that STRING copied from other species", "note");
-  const dots = someOfEach([[...lists[0], ...lists[1]], lists[3], lists[4]]), total = lists.flat().length;
-  const note = dots.length < total ? `Only ${dots.length} of ${count(total)} partners are drawn` : "";
-  draw(right, "pair", `${pairName(row.ends)} (centre) and its partners`, dots, note, [...row.ends, row.confidence]);
-}
-
-views.push(() => {
-  const dialog = find("details");
-  if (state.opened < 0) return dialog.close();
-  fillDetails(rows[state.opened]);
+  const [protein, other] = [state.protein, state.with].map((address) => (address ? proteinAt(address) : undefined));
+  const pair = protein !== undefined && pairBetween(protein, other);
+  if (pair) fillPair(title, body, pair);
+  else if (protein !== undefined) fillProtein(title, body, protein);
+  else if (modules[state.module - 1]) fillModule(title, body, modules[state.module - 1]);
+  else title.append(`This report has no ${state.protein ? `protein ${state.protein}` : `module ${state.module}`}`);
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
 });
 find("close").onclick = () => find("details").close();
-find("details").onclose = () => state.opened < 0 || find("details").open || change({ opened: -1 });
+find("details").onclose = () => find("details").open || change(CLOSED);

@@ -1,38 +1,65 @@
-// The modules, a few at a time.
-const MODULES_SHOWN = 6;
-const moduleTitle = (rank) => `Module ${rank}` + (modules[rank - 1].name && `: ${modules[rank - 1].name}`);
-const showModule = (rank) => jump({ drawn: rank, opened: -1 }, `module${rank}`);
+// The conserved modules: a table, and a drawing of each on its page.
+const moduleTitle = ({ rank, name }) => `Module ${rank}` + (name ? `: ${name}` : "");
+const moduleRows = ({ rank }) => ({ ...proteinChoices({ "in-module": rank }), at: "proteins" });
 
-function addModule(rank) {
-  const { name, term: [term, termName, sharing], dots, interactions, confidence } = modules[rank - 1];
-  const card = Object.assign(add(find("drawings"), "figure", "", "module"), { id: `module${rank}`, tabIndex: -1 });
-  const caption = add(card, "figcaption"), proteins = (own) => own.flatMap((dot) => SIDES.filter((side) => dot[side] >= 0)).length;
-  addButton(caption, "List pairs", () => jump({ ...NO_FILTERS, module: String(rank) }, "pairs")).id = `list${rank}`;
-  add(add(caption, "h3", `Module ${rank} `), "span", name);
-  const sizes = SIDES.map((side) => dots.filter((dot) => dot[side] >= 0).length);
-  const facts = [`${sizes.join(" and ")} proteins`, count(interactions, "conserved interaction"), confidence && `confidence ${confidence.toFixed(2)}`];
-  add(caption, "small", facts.filter(Boolean).join(" · "));
-  if (term) add(caption, "small", `${sharing} pairs share ${term} ${termName}`);
-  const ties = wiring(dots).map((kinds) => kinds.filter((kind) => kind === 3).length + kinds.filter(Boolean).length / dots.length);
-  const kept = dots.map((_, k) => k).sort((a, b) => ties[b] - ties[a]).slice(0, DRAWN_DOTS).map((k) => dots[k]);
-  const note = kept.length < dots.length ? `Only ${proteins(kept)} of its ${proteins(dots)} proteins are drawn` : "";
-  draw(card, `module${rank}`, moduleTitle(rank), kept, note);
+// So that counterparts come at the same place in each species' list, as far as they can.
+function inDotOrder(module) {
+  const dots = module.dots.toSorted((one, other) => countSpecies(speciesMask(other.proteins)) - countSpecies(speciesMask(one.proteins)));
+  return dots.flatMap((dot) => dot.proteins).filter((protein) => module.proteins.includes(protein));
+}
+
+function moduleFacts({ proteins, interactions, confidence, conservedIn, term }) {
+  const sizes = species.length === 2 ? `${SPECIES.map((side) => ofSpecies(proteins, side).length).join(" and ")} proteins` : count(proteins.length, "protein");
+  return [
+    sizes,
+    species.length > 2 && `conserved in ${conservedIn.length === species.length ? "all species" : conservedIn.join(", ")}`,
+    count(interactions, "conserved interaction"), confidence && `confidence ${twoPlaces(confidence)}`, term,
+  ].filter(Boolean).join(" · ");
+}
+
+function drawModule(parent, module) {
+  const dots = arranged(module.dots, species.length === 2 ? DRAWN_DOTS : 2 * DRAWN_DOTS);
+  const drawn = dots.flatMap((dot) => dot.proteins).filter((protein) => module.proteins.includes(protein)).length;
+  const note = drawn < module.proteins.length ? `Only ${drawn} of its ${module.proteins.length} proteins are drawn` : "";
+  const captions = { fileName: `module${module.rank}`, title: moduleTitle(module), note, absent: "no counterpart found" };
+  if (species.length === 2) drawOverlaid(parent, captions, SPECIES, dots);
+  else drawSideBySide(parent, captions, dots);
+}
+
+function addModuleCard(module) {
+  const card = add(find("drawings"), "figure", "", "module"), caption = add(card, "figcaption");
+  addButton(caption, data.listsPairs ? "List pairs" : "List groups", () => jump(moduleRows(module))).id = `list${module.rank}`;
+  add(add(caption, "h3", `Module ${module.rank} `), "span", module.name);
+  add(caption, "small", moduleFacts(module));
+  drawModule(card, module);
 }
 
 if (modules.length) {
-  modules.forEach(({ name, dots }, k) => {
-    const first = dots.slice(0, 3).map((dot) => nameOf(...(dot[0] < 0 ? [1, dot[1]] : [0, dot[0]]))).join(", ");
-    add(find("drawn"), "option", `${k + 1} ${name} (${first}${dots.length > 3 ? ", …" : ""})`).value = k + 1;
+  addListing(find("module-listing"), {
+    name: "modules",
+    hint: "A module's name, or any member",
+    noun: "Modules",
+    pageSize: species.length === 2 ? 6 : species.length <= MOST_COLUMNS ? 4 : 2,
+    rows: () => modules,
+    texts: (module) => [module.name, module.term, `module ${module.rank}`],
+    fields: [
+      { title: "Module", value: (module) => module.rank, fill: (cell, { rank }) => addLink(cell, rank, { module: rank }) },
+      { title: "Name", value: (module) => module.name || undefined, kind: "list" },
+      ...(species.length <= MOST_COLUMNS
+        ? SPECIES.map((position) => proteinsField(titleOf(position), (module) => ofSpecies(inDotOrder(module), position)))
+        : [proteinsField("Proteins", inDotOrder, 5)]),
+      species.length > 2 && numberField("Species", (module) => module.conservedIn.length),
+      numberField("Conserved", (module) => module.interactions),
+    ],
+    filters: [species.length > 2 && { name: "in", label: "Conserved in", options: SPECIES.map(titleOf), passes: (module, title) => module.conservedIn.includes(title) }],
+    onPage: (shown) => {
+      find("drawings").replaceChildren();
+      shown.forEach(addModuleCard);
+    },
+    file: {
+      name: "modules.tsv",
+      header: ["module", "module_name", "network", "protein", "name"],
+      lines: ({ rank, name, proteins }) => proteins.map((protein) => [rank, name, titleOf(speciesOf[protein]), idOf(protein), labelOf(protein)]),
+    },
   });
-  // The chosen module comes first, so that it stands right under the menu.
-  views.push((before) => {
-    find("drawn").value = state.drawn;
-    if (before.drawn === state.drawn && find("drawings").firstChild) return;
-    find("drawings").replaceChildren();
-    for (let rank = state.drawn; rank < state.drawn + MODULES_SHOWN && rank <= modules.length; rank++) addModule(rank);
-    setPaging(find("previous-modules"), find("next-modules"), state.drawn - 1, modules.length - MODULES_SHOWN + 1);
-  });
-  find("drawn").onchange = () => change({ drawn: Number(find("drawn").value) });
-  find("previous-modules").onclick = () => change({ drawn: Math.max(1, state.drawn - MODULES_SHOWN) });
-  find("next-modules").onclick = () => change({ drawn: state.drawn + MODULES_SHOWN });
 }

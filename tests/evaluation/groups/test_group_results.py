@@ -100,23 +100,11 @@ def test_copied_evidence_is_no_witness(read):
     assert find_group_modules(groups) == []
 
 
-def test_the_report_in_a_browser(browser, read, tmp_path):
+def test_a_species_name_stays_text_in_graphml(read, tmp_path):
     name = "</script><img src=x onerror=alert(1)>"
     groups = read(networks={name if s == "c" else s: network for s, network in NETWORKS.items()})
-    write_group_report(evaluate_groups(groups), tmp_path / "report.html")
     write_graphml(groups, tmp_path / "groups.graphml")
     assert nx.read_graphml(tmp_path / "groups.graphml").nodes["n0"][f"proteins_{name}"] == "c1"
-    page, errors = browser.new_page(), []
-    page.on("pageerror", errors.append)
-    page.goto((tmp_path / "report.html").as_uri())
-    page.fill("#groups input", "C5")
-    assert page.locator("#groups tbody td").all_inner_texts() == ["G3", "a3", "b3", "c3, c5", "M1"]
-    page.fill("#groups input", "a1, c5 nothing")
-    assert page.locator("#groups tbody td:first-child").all_inner_texts() == ["G1", "G3"]
-    assert page.locator("#groups output").inner_text() == "1 to 2 of 2. Not found: nothing"
-    assert page.locator("#missing tbody tr").count() == 2
-    assert page.locator(".panels b").all_inner_texts() == ["a", "b", name]
-    assert (errors, page.locator("img").count()) == ([], 0)
 
 
 def test_the_column_of_another_species_is_passed_over(read):
@@ -131,9 +119,3 @@ def test_no_groups_still_give_every_result(read, tmp_path):
     write_group_report(scores, tmp_path / "report.html")
     write_graphml(groups, tmp_path / "groups.graphml")
     assert len(nx.read_graphml(tmp_path / "groups.graphml")) == 0
-
-
-def test_only_certainty_reads_as_one_in_the_report(read, tmp_path):
-    groups = read("group\tnetwork\tprotein\tconfidence\nX\ta\ta1\t0.999\nX\tb\tb1\t0.999\n")
-    write_group_report(evaluate_groups(groups), tmp_path / "report.html")
-    assert '"0.99"' in (tmp_path / "report.html").read_text()

@@ -86,7 +86,6 @@ def test_paralogs_share_a_module_and_count_an_interaction_once():
     ):
         (module,) = find_modules(pairs)
         assert (module.core.pairs, module.interactions) == (named, 3)
-        assert sorted(a for a, *_ in module.one_to_one()) == [-1, 0, 1, 2]
 
 
 def test_an_unlikely_paralog_that_works_elsewhere_is_left_out():
