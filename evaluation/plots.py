@@ -79,7 +79,7 @@ def plot_scores(results: Evaluation | Sequence[Evaluation], ax: Axes | None = No
     >>> from evaluation import evaluate
     >>> result = evaluate(nx.path_graph("ab"), nx.path_graph("xy"), zip("ab", "xy"))
     >>> plot_scores(result, Figure().add_subplot()).get_yticklabels()[0].get_text()
-    'Edge correctness (EC)'
+    'Conserved interactions'
     """
     ax, results = styled_axes(ax), as_results(results)
     series, names = compared(results), results[0].shown
@@ -304,7 +304,7 @@ def write_figures(results: Evaluation | Sequence[Evaluation], folder: FilePath) 
     rows = len(results[0].shown) * (len(compared(results)) + 1)
     plots: list[Sized] = [("scores", partial(plot_scores, results), (6.5, 1 + 0.15 * rows))]
     plots += detail_plots(results[0])
-    modules = find_modules(results[0].comparison, functions=results[0].functions)[:DRAWN_MODULES]
+    modules = find_modules(results[0].comparison, results[0].reference.seed, results[0].functions)[:DRAWN_MODULES]
     for rank, module in enumerate(modules, 1):
         plots.append((f"module{rank}", partial(plot_module, results[0], module), (5.2, 4)))
     Path(folder).mkdir(parents=True, exist_ok=True)

@@ -58,7 +58,7 @@ def interaction_columns(result: Comparison | Pairs | Groups, most: int | None = 
 
     states, proteins, examples = {}, {}, []
     for species, (name, network) in enumerate(groups.networks.items()):
-        found = "unknown" if _hides_transfer(network) else "yes"
+        found = "unknown" if network.hides_transfer else "yes"
         state = (
             links.possible[order, species].astype(int) + links.present[order, species] + links.direct[order, species]
         )
@@ -77,11 +77,6 @@ def interaction_columns(result: Comparison | Pairs | Groups, most: int | None = 
     is_unknown = np.isnan(confidence[order]) | (groups.confidence is None)
     columns["confidence"] = np.where(is_unknown, np.array(None), confidence[order])
     return {name: values.tolist() for name, values in (columns | proteins).items()}
-
-
-def _hides_transfer(network: Network) -> bool:
-    """Whether the network is from a file of STRING's that does not say which evidence is from other species."""
-    return network.origin.details.get("transferred_share", 0) is None
 
 
 def _edges_by_row(

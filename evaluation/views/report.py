@@ -17,13 +17,15 @@ import ppialign
 from evaluation import plots
 from evaluation.scores.metrics import METRICS, show
 from evaluation.scores.result import Evaluation, as_results, compared
-from evaluation.views.report_data import hides_transfer, lists_pairs, page_data, score_name
+from evaluation.views.report_data import lists_pairs, page_data, score_name
 from evaluation.views.report_predictions import predicted_tables
 from ppialign.evidence.levels import LIKELY, SURE
 from ppialign.inference.modules import Module, find_modules
+from ppialign.inference.predictions import predict_species
 from ppialign.model.comparison import Comparison
 from ppialign.model.functions import Functions
 from ppialign.model.predictions import Predictions
+from ppialign.naming.provenance import losses_text, source_text
 from ppialign.runtime.output import FilePath, open_output
 
 PREDICTED_ROWS = 1000  # for each species of an alignment, whose report is mainly about what is conserved
@@ -65,10 +67,12 @@ def write_report(
     if functions is None and result is not None:
         functions = result.functions
     functions = functions and functions.over(*comparison.networks.values())
+    seed = 0 if result is None else result.reference.seed
     if modules is None:
-        modules = [] if result is None else find_modules(comparison, functions=functions)
+        modules = [] if result is None else find_modules(comparison, seed, functions)
     if predictions is None:
-        predictions = ()
+        targets = range(len(comparison))
+        predictions = [predict_species(comparison, k, functions, top=PREDICTED_ROWS, seed=seed) for k in targets]
     predicted = predicted_tables(comparison, predictions)
     truth = result.reference.truth if result is not None else None
     _write_page(
@@ -141,7 +145,7 @@ def _write_page(path: FilePath, **values: Any) -> None:
     )
     environment.filters |= {"show": show, "percent": lambda share: f"{share:.0%}"}
     environment.globals |= {"LIKELY": LIKELY, "SURE": SURE, "colours": plots.MANY_SPECIES}
-    environment.tests["hiding_transfer"] = hides_transfer
+    environment.globals |= {"losses_text": losses_text, "source_text": source_text}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     versions = {"ppialign": ppialign.__version__, "Python": platform.python_version()}
     versions |= {library: version(library) for library in _LIBRARIES}

@@ -95,11 +95,6 @@ def score_name(comparison: Comparison) -> str:
     return "Bit score" if all(hits.are_bits for hits in comparison.hits.values()) else "Hit score"
 
 
-def hides_transfer(network: Network) -> bool:
-    """Whether it is from a file of STRING's that does not tell transferred evidence from direct."""
-    return "transferred_share" in network.origin.details and "direct" not in network.edge_attributes
-
-
 def _coded(values: NDArray[Any]) -> tuple[list[Any], NDArray[np.intp]]:
     """The distinct values, and the position of each value among them."""
     codes, levels = pd.factorize(values, sort=True)
@@ -113,7 +108,7 @@ def _species(comparison: Comparison, position: int) -> dict[str, Any]:
         "size": network.n_nodes,
         "interactions": network.n_edges,
         "hasLabels": bool(network.labels),
-        "hidesTransfer": hides_transfer(network),
+        "hidesTransfer": network.hides_transfer,
         "compared": [comparison.are_compared(position, other) for other in range(len(comparison))],
     }
 
