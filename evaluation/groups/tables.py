@@ -1,4 +1,4 @@
-"""What only several species can show, as columns by name. `pandas.DataFrame` takes them as they are."""
+"""What two or more species show together, as columns by name. `pandas.DataFrame` takes them as they are."""
 
 from __future__ import annotations
 
@@ -21,12 +21,12 @@ from ppialign.naming.readable import ids
 from ppialign.naming.readable import readable as readable_names
 from ppialign.tables import join_list
 
-Columns = dict[str, list[Any]]
+TableColumns = dict[str, list[Any]]
 
 LEAST_WITNESSES = 2  # with one, the two species merely differ
 
 
-def interaction_columns(result: Comparison | Pairs | Groups, most: int | None = None) -> Columns:
+def interaction_columns(result: Comparison | Pairs | Groups, most: int | None = None) -> TableColumns:
     """The interactions between groups of counterparts, with the species and the proteins that have each.
 
     Of two species every edge is in a row: also one within a group, or of a protein without a counterpart.
@@ -99,7 +99,7 @@ def _cells(rows: NDArray[np.intp], names: NDArray[np.object_], count: int) -> ND
     return cells
 
 
-def missing_columns(groups: Groups) -> Columns:
+def missing_columns(groups: Groups) -> TableColumns:
     """The interactions that a species lacks although it has both groups, while most of the others have them.
 
     Only direct evidence counts for the others, and at least two must have it.
@@ -149,7 +149,7 @@ def missing_columns(groups: Groups) -> Columns:
     return {name: values.tolist() for name, values in columns.items()}
 
 
-def module_columns(groups: Comparison | Pairs | Groups, modules: Sequence[Module]) -> Columns:
+def module_columns(groups: Comparison | Pairs | Groups, modules: Sequence[Module]) -> TableColumns:
     """The modules, with each species' proteins.
 
     Args:
@@ -168,7 +168,7 @@ def module_columns(groups: Comparison | Pairs | Groups, modules: Sequence[Module
     """
     comparison = modules[0].comparison if modules else as_comparison(groups)
     group_names = comparison.groups.names if comparison.groups else ()
-    columns: Columns = {
+    columns: TableColumns = {
         "module": list(range(1, len(modules) + 1)),
         "name": [module.name for module in modules],
         "size": [len(module.rows) for module in modules],

@@ -33,8 +33,8 @@ class Evaluation(Mapping[str, Any]):
         scored: a `Matching` if the pairs are one-to-one, and else `Counterparts`, `Groups` or a `Comparison`.
         reference: the networks, and the truth, hits and annotations that were joined to them.
         scores: by name. docs/scores.md defines them.
-        baselines: for pairs, the scores of "random" ones and, given hits, of "sequence" alone and the
-            "reciprocal_best" hits.
+        baselines: the scores of "random" pairs and, given hits, of "sequence" alone and the "reciprocal_best" hits.
+            Groups have only the last, if they were made from hits.
         by_confidence: scores for each third of the pairs, from the least confident up. It is empty without confidence.
         null: what `with_null` found.
         given: the comparison that `scored` was taken from, if any.

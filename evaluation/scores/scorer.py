@@ -21,11 +21,12 @@ from ppialign.evidence.affinities import sequence_matching
 from ppialign.evidence.hit_model import log_odds
 from ppialign.evidence.levels import LIKELY, PLAUSIBLE
 from ppialign.evidence.logistic import probability
+from ppialign.inference.grouping import counterpart_groups
 from ppialign.many.species import named_networks
 from ppialign.model.annotations import Ontology
 from ppialign.model.arrays import Scores
-from ppialign.model.comparison import Comparison
-from ppialign.model.counterparts import as_counterparts
+from ppialign.model.comparison import Comparison, SpeciesPair
+from ppialign.model.counterparts import Counterparts, as_counterparts
 from ppialign.model.functions import join_annotations
 from ppialign.model.groups import Groups
 from ppialign.model.hits import Hits, join_hits
@@ -136,8 +137,7 @@ class Scorer(Reference):
         if given is not None:
             alignment = next((own for own in (given.groups, given.alignment) if own is not None), given)
         if isinstance(alignment, Groups):
-            self._check_networks(alignment.networks)
-            result = Evaluation(name, alignment, self, self.group_scores(alignment))
+            result = self._evaluate_groups(alignment, alignment.hits if given is None else given.hits, name)
         elif isinstance(alignment, Comparison):
             result = self._evaluate_counterparts(alignment, name)
         else:
@@ -163,6 +163,18 @@ class Scorer(Reference):
         else:
             scores |= {"paired_proteins1": len(set(pairs.nodes1)), "paired_proteins2": len(set(pairs.nodes2))}
         return Evaluation(name, pairs, self, scores, baselines, self._by_confidence(pairs))
+
+    def _evaluate_groups(self, groups: Groups, all_hits: Mapping[SpeciesPair, Hits], name: str) -> Evaluation:
+        """The baseline is the groups that reciprocal best hits connect."""
+        self._check_networks(groups.networks)
+        networks, best = list(groups.networks.values()), {}
+        for (s, t), hits in all_hits.items():
+            own = hits.reciprocal_best & (hits.rows < networks[s].n_nodes) & (hits.columns < networks[t].n_nodes)
+            best[s, t] = Counterparts(networks[s], networks[t], hits.rows[own], hits.columns[own], np.ones(own.sum()))
+        baselines = {}
+        if best:
+            baselines["reciprocal_best"] = self.group_scores(counterpart_groups(Comparison(groups.networks, best)))
+        return Evaluation(name, groups, self, self.group_scores(groups), baselines)
 
     def _evaluate_counterparts(self, comparison: Comparison, name: str) -> Evaluation:
         """Only proteins of the scorer's networks count."""

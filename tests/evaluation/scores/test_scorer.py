@@ -3,7 +3,7 @@ from itertools import combinations
 import pytest
 
 from evaluation import Scorer, evaluate, evaluate_groups, with_null
-from ppialign import InputError, Network, align, as_comparison, compare
+from ppialign import InputError, Network, align, align_many, as_comparison, compare
 from ppialign.inference.grouping import pair_groups
 from ppialign.model.one_to_one import as_matching
 from ppialign.simulation import simulate, simulate_many
@@ -67,6 +67,14 @@ def test_the_baseline_loses_its_fillers_too():
     assert "The other 2 conserve 1 of its 6 interactions" in result.summary()
     # Pairs that state no confidence all count, and so do those of their baseline.
     assert evaluate(FIRST, SECOND, named, similarity=hits).baselines["sequence"]["conserved_interactions"] == 3
+
+
+def test_groups_stand_beside_those_of_reciprocal_best_hits():
+    hits = [("a", "w", 900), ("b", "x", 900), ("b", "y", 890)]
+    groups = align_many([FIRST, SECOND], [hits], score_type="bits")
+    result = evaluate_groups(groups, truth=[pair[:2] for pair in hits])
+    best = result.baselines["reciprocal_best"]
+    assert (result.recall, best["recall"], best["conserved_interactions"]) == (1, 2 / 3, 1)
 
 
 def test_the_terms_of_one_species_give_no_function_scores():

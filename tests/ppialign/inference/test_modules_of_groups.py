@@ -115,6 +115,13 @@ def test_further_subunits_do_not_name_a_module():
     assert (len(module.proteins[0]), module.name) == (4, "")
 
 
+def test_two_copies_of_a_complex_are_one_module():
+    diamond = CLIQUE[1:]
+    second = species("b", [*diamond, *((a + 4, b + 4) for a, b in diamond)], 8)
+    pairs = as_counterparts([(f"a{k % 4}", f"b{k}") for k in range(8)], species("a", diamond), second)
+    assert [len(module.core) for module in find_modules(pairs)] == [8]
+
+
 def test_lists_of_ids_with_a_comma_line_up():
     first = Network.from_edges(combinations(["ARG2", "ARG5,6", "ARG7"], 2))
     pairs = as_matching(zip(first.nodes, ["b1", "b2", "b3"], strict=True), first, species("b", CLIQUE[3:]))
