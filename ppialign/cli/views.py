@@ -62,10 +62,7 @@ def write_views(results: Sequence[Evaluation], options: Options, command: str, s
     if options.get("graphml"):
         evaluation.write_graphml(comparison, options["graphml"])
     if options.get("report"):
-        if comparison.groups is not None:
-            evaluation.write_group_report(results, options["report"], command=command)
-        else:
-            evaluation.write_report(results, options["report"], command=command, methods=methods_paragraph(summary))
+        evaluation.write_report(results, options["report"], command=command, methods=methods_paragraph(summary))
     if options.get("figures"):
         evaluation.write_figures(results, options["figures"])
 
