@@ -10,22 +10,25 @@ from scipy import sparse
 
 from ppialign.evidence.affinities import node_affinities
 from ppialign.evidence.candidates import Candidates
-from ppialign.evidence.confidence import pair_confidence
+from ppialign.evidence.confidence import pair_confidence, place_confidence
+from ppialign.evidence.doubts import doubt_close_calls, doubt_rivalled_places
+from ppialign.evidence.hit_model import first_search_bits
 from ppialign.evidence.placement import Graphs, reliance_on_sequence
 from ppialign.evidence.symmetry import shared_among_equals
 from ppialign.model.alignment import Alignment
 from ppialign.model.counterparts import Counterparts
-from ppialign.model.hits import NO_HITS, Hits, join_hits
+from ppialign.model.hits import NO_HITS, Hits, group_maxima, join_hits
 from ppialign.model.network import as_network
 from ppialign.model.one_to_one import as_matching
 from ppialign.runtime.progress import Progress, silent
 from ppialign.runtime.threads import Workers, workers
+from ppialign.runtime.types import Doubles
 from ppialign.settings import DEFAULTS, SHARED_IDS, Settings, check_choice
 from ppialign.solver.conversion.edge_kernels import with_edge_kernels
 from ppialign.solver.conversion.results import describe_alignment, describe_counterparts
 from ppialign.solver.conversion.shared_ids import ask_about_shared_ids, with_same_proteins
 from ppialign.solver.conversion.solver_order import Side, SolverOrder
-from ppialign.solver.kergm.problem import Problem, as_matrix
+from ppialign.solver.kergm.problem import Problem
 from ppialign.solver.strategies.choice import solve
 from ppialign.solver.strategies.relax_and_round import with_anchors
 from ppialign.solver.strategies.run import Run, Task
@@ -74,6 +77,7 @@ def align(
     rng = np.random.default_rng(settings.seed)
     order = SolverOrder(*networks, rng)
     hits = NO_HITS if similarity is None else join_hits(similarity, *networks, score_type)
+    used = hits if settings.sequence_weight else NO_HITS
     known = as_matching(() if anchors is None else anchors, *networks)
     if shared_ids is not None:
         check_choice("shared_ids", shared_ids, SHARED_IDS)
@@ -84,19 +88,20 @@ def align(
     with workers(settings.threads) as pool:
         run = Run(settings, pool, rng, progress)
         graphs, direct = _graphs(order, pool)
-        candidates = _weigh(hits if settings.sequence_weight else NO_HITS, order, direct, settings, pool)
+        candidates = _weigh(used, order, direct, settings, pool)
         task = Task(Problem(*graphs, sparse.csr_array(order.shape, dtype=np.float32)), fixed)
         task = _with_hits(task, candidates.without(fixed), direct, run)
         solution = solve(with_edge_kernels(task, order, run), run)
 
-        frequencies = solution.frequencies
-        if frequencies.nnz:
-            frequencies = shared_among_equals(with_anchors(solution.problem, fixed), frequencies, solution.image, pool)
-        if solution.mode in ("conservation", "paper"):  # a sample's other pairs may be as much chance as the matching
-            frequencies = sparse.csr_array(frequencies.multiply(as_matrix(solution.image, order.shape[1])))
-        confidence = pair_confidence(
-            candidates, frequencies, graphs, direct, solution.image, fixed, solution.mode == "sequence", pool
-        )
+        by_place = solution.frequencies
+        if by_place.nnz:
+            image, in_doubt = solution.image, solution.mode == "sequence"
+            by_place = shared_among_equals(with_anchors(solution.problem, fixed), by_place, image, pool)
+            if solution.mode == "correspondence" and not settings.compares_edges:
+                by_place = doubt_close_calls(by_place, graphs, image, pool)
+            by_place = place_confidence(candidates, by_place, graphs, direct, image, fixed, in_doubt, pool)
+            by_place = doubt_rivalled_places(by_place, candidates, _outside_bits(used, order))
+        confidence = pair_confidence(candidates.probabilities, by_place, fixed)
     return describe_alignment(order, hits, solution, fixed >= 0, confidence, tuple(run.stages))
 
 
@@ -140,6 +145,16 @@ def _graphs(order: SolverOrder, pool: Workers) -> tuple[Graphs, Graphs]:
 def _weigh(hits: Hits, order: SolverOrder, direct: Graphs, settings: Settings, pool: Workers) -> Candidates:
     say = min(2 * (1 - settings.sequence_weight), 1)
     return order.candidates(hits.candidates()).with_neighbours(direct, pool, say)
+
+
+def _outside_bits(hits: Hits, order: SolverOrder) -> tuple[Doubles, Doubles]:
+    """The best score of each row, and of each column, with a protein outside the other network."""
+    bits = first_search_bits(hits) * ~hits.inside
+    ends = (hits.columns, hits.rows) if order.swapped else (hits.rows, hits.columns)
+    return (
+        group_maxima(ends[0], bits, order.shape[0])[order.rows.nodes],
+        group_maxima(ends[1], bits, order.shape[1])[order.columns.nodes],
+    )
 
 
 def _with_hits(task: Task, candidates: Candidates, direct: Graphs, run: Run) -> Task:

@@ -64,7 +64,7 @@ def reliance_on_sequence(graphs: Graphs, settled: Columns, workers: Workers) -> 
     s3 = settled_s3(graphs[0].matrix(), graphs[1].matrix(), settled)
     if s3 <= CONSERVATION_RANGE[0]:
         return 1.0
-    fits = _fits(graphs, rows, settled, settled, settled, workers)
+    fits = neighbourhood_fits(graphs, rows, settled, settled, settled, workers)
     return float(np.interp(s3, CONSERVATION_RANGE, (1, float(np.mean(np.minimum(fits.own, fits.best) > LOOK_ALIKE)))))
 
 
@@ -93,7 +93,7 @@ def placement_probabilities(
     known = np.flatnonzero(settled >= 0)
     trusted = settled if in_doubt else np.where(steadiness > 0.5, image, settled)
     for done in range(MOST_ROUNDS):
-        fits = _fits(graphs, np.arange(len(image)), image, trusted, settled, workers)
+        fits = neighbourhood_fits(graphs, np.arange(len(image)), image, trusted, settled, workers)
         examples = np.hstack([fits.as_given[:, known], fits.of_impostors[:, known]])
         weights, offset = likelihood_ratio_weights(examples, np.repeat([1.0, 0.0], len(known)))
         log_ratios = np.clip(np.einsum("k,kn->n", weights, fits.as_given) + offset, -30, np.log(LARGEST_RATIO))
@@ -112,9 +112,10 @@ def _posterior(share: float, log_ratios: Doubles) -> Doubles:
     return share / (share + (1 - share) * np.exp(-log_ratios))
 
 
-def _fits(
+def neighbourhood_fits(
     graphs: Graphs, rows: NDArray[np.intp], image: Columns, trusted: Columns, settled: Columns, workers: Workers
 ) -> Fits:
+    """How well `rows` fit their columns in `image` and the others. A column is free unless `settled` has it."""
     first, second = graphs
     used, taken = (np.bincount(own[own >= 0], minlength=second.size) > 0 for own in (trusted, settled))
     covered = (second.matrix() @ used).astype(np.float64)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from ppialign.evidence.levels import PLAUSIBLE
 from ppialign.runtime.threads import Workers
 from ppialign.solver.kergm.problem import Columns, Graph, Problem, as_matrix, row_of_entries, with_values
 
@@ -18,15 +19,19 @@ Hashes = NDArray[np.uint64]
 def shared_among_equals(
     problem: Problem, frequencies: sparse.csr_array, image: Columns, workers: Workers
 ) -> sparse.csr_array:
-    """The frequency of each pair that has one or is matched, averaged over the pairs that symmetry makes equal."""
+    """Average the frequencies over the pairs that symmetry makes equal.
+
+    The result has all pairs that are then plausible, sampled or not, and those of the matching.
+    """
     sides = (problem.rows, problem.affinity), (problem.columns, sparse.csr_array(problem.affinity.T))
     rows, columns = workers.map(lambda side: classes(*side), sides)
-    pattern = sparse.csr_array(frequencies + as_matrix(image, problem.columns.size)).sorted_indices()
-    first, second = rows[row_of_entries(pattern)], columns[pattern.indices]
-    own = np.asarray(frequencies[row_of_entries(pattern), pattern.indices], np.float64)
-    kinds = np.unique(first * problem.columns.size + second, return_inverse=True)[1]
-    equals = np.bincount(rows)[first] * np.bincount(columns)[second]
-    return with_values(pattern, np.minimum(np.bincount(kinds, own)[kinds] / equals, 1))
+    in_rows, in_columns = as_matrix(rows, rows.max() + 1), as_matrix(columns, columns.max() + 1)
+    totals = sparse.csr_array(in_rows.T @ frequencies.astype(np.float64) @ in_columns)
+    equals = np.bincount(rows)[row_of_entries(totals)] * np.bincount(columns)[totals.indices]
+    means = with_values(totals, np.minimum(totals.data / equals, 1))
+    plausible = in_rows @ (means >= PLAUSIBLE) @ in_columns.T
+    pattern = sparse.csr_array(plausible + frequencies + as_matrix(image, problem.columns.size)).sorted_indices()
+    return with_values(pattern, np.asarray(means[rows[row_of_entries(pattern)], columns[pattern.indices]]))
 
 
 def classes(graph: Graph, affinity: sparse.csr_array) -> NDArray[np.intp]:

@@ -81,11 +81,11 @@ def sample(problem: Problem, image: Columns, anchors: Columns, run: Run) -> tupl
     if run.keeps_soft:  # the caller takes X and has no use for a confidence
         return sparse.csr_array(problem.shape), True
     chance, (chain,) = Chance(problem), run.chains(Landscape(problem, anchors >= 0), [image])
-    real = chain.value() >= EXACT_FIT * chance.ceiling or is_real(chain, blind := _blind_rival(chain, chance, run))
-    chains = [chain if real else blind]  # a pair of a chance matching counts only as far as a fresh start finds it too
+    if chain.value() < EXACT_FIT * chance.ceiling and not is_real(chain, _blind_rival(chain, chance, run)):
+        return sparse.csr_array(problem.shape), False
     temperature = refinement.SAMPLING if problem.density < SPARSE else SAMPLING * chance.row_spread
-    run.anneal("sampling", chains, Schedule(temperature, temperature, _moves(problem, run)), record=True)
-    return frequencies(chains[0].samples, problem.shape), real
+    run.anneal("sampling", [chain], Schedule(temperature, temperature, _moves(problem, run)), record=True)
+    return frequencies(chain.samples, problem.shape), True
 
 
 def _best_attempt(task: Task, run: Run) -> Attempt:

@@ -32,11 +32,9 @@ from ppialign.solver.strategies.significance import (
 
 CORRESPONDENCE_CHAINS = 4  # one chain cannot see another optimum
 GROWN_AGREEMENT = 0.3  # between two hot chains from different starts
-STEADY = 0.4  # mean frequency of its pairs; unrelated lattices also lead, but their pairs do not hold
-BEYOND_DOUBT = 0.4  # a smaller lead may only be the head start that the relaxation has over a short probe
+STEADY = 0.4  # mean frequency of its pairs, by their edges; unrelated lattices also lead, but their pairs do not hold
+DECISIVE_LEAD = 0.4  # a smaller lead may only be the head start that the relaxation has over a short probe
 SHORT_PROBE, LONG_PROBE = 0.35, 2.5  # for close copies; and to let a random start catch up with a small lead
-SMALL, QUICK = 0.3, 0.08  # below this size, this share of the moves is tried first
-AGREED = 0.93  # and suffices at this mean frequency of the pairs
 NEARLY_ALL = 0.995  # of the edges; no other start can then do better
 RETRY_PAIRS = 5e6  # up to this size a relaxation takes about a second, so several are worth a try
 
@@ -60,51 +58,35 @@ def solve_by_topology(task: Task, run: Run) -> Solution:
         return Solution("correspondence", "the networks are identical", problem, rounding, image, frequencies)
 
     landscape, penalty = Landscape(problem, anchors >= 0), run.penalty(high=CORRESPONDENCE_PENALTY)
-    if refinement.size(landscape) < SMALL and (settled := _settle_quickly(landscape, rounding.image, penalty, run)):
-        return Solution("correspondence", REAL, problem, rounding, *settled)
-    scrambled = [landscape.scramble(rounding.image, run.rng) for _ in range(refinement.chain_count(landscape, 1))]
-    relaxed, *blind = run.chains(landscape, [rounding.image, *scrambled])
+    relaxed, blind = run.chains(landscape, [rounding.image, landscape.scramble(rounding.image, run.rng)])
     are_copies = relaxed.s3 >= S3_OF_COPIES
     length = SHORT_PROBE if are_copies else 1.0
-    refinement.probe(run, [relaxed, *blind], penalty, length)
+    refinement.probe(run, [relaxed, blind], penalty, length)
     for attempt in _further_attempts(task, run) if relaxed.conserved < NEARLY_ALL * problem.rows.n_edges else ():
-        if is_real(relaxed, blind[0]) and not attempt.always:
+        if is_real(relaxed, blind) and not attempt.always:
             break
         other = run.chains(landscape, [_relax(task, core, anchors, attempt, run).image])
         relaxed = refinement.ranked([relaxed, *refinement.probe(run, other, penalty, length)], penalty)[0]
-    start = refinement.ranked([relaxed, *blind], penalty)[0].image
+    start = refinement.ranked([relaxed, blind], penalty)[0].image
 
     def settle(image: Columns) -> Solution:
         settled = refinement.settle(run, landscape, image, CORRESPONDENCE_CHAINS, penalty)
         return Solution("correspondence", REAL, problem, rounding, *settled)
 
-    if not are_copies and leads(relaxed, blind[0]) and not leads(relaxed, blind[0], BEYOND_DOUBT):
-        refinement.probe(run, [relaxed, blind[0]], penalty, LONG_PROBE / min(run.effort, 1))
-    if is_real(relaxed, blind[0]):
+    if not are_copies and leads(relaxed, blind) and not leads(relaxed, blind, DECISIVE_LEAD):
+        refinement.probe(run, [relaxed, blind], penalty, LONG_PROBE / min(run.effort, 1))
+    if is_real(relaxed, blind):
         solution = settle(start)
-        if matched_values(solution.frequencies, solution.image).mean() >= STEADY:
+        if np.average(matched_values(solution.frequencies, solution.image), weights=problem.rows.degrees + 1) >= STEADY:
             return solution
     first, second = refinement.ranked(refinement.search(run, landscape, start), penalty)
     # A correspondence may still grow out of a few right pairs, in one chain or in both.
     if is_real(first, second, GROWN_AGREEMENT):
         return settle(first.image)
-    return Solution(
-        "conservation", NOT_REAL, problem, rounding, *refinement.quench(run, [first, second, relaxed], blind)
-    )
-
-
-def _settle_quickly(
-    landscape: Landscape, start: Columns, penalty: tuple[float, float], run: Run
-) -> tuple[Columns, sparse.csr_array] | None:
-    """Most small problems are easy. Spend a fraction of the moves, and stop there if the chains agree."""
-    chains = run.chains(landscape, [start, landscape.scramble(start, run.rng)])
-    refinement.probe(run, chains, penalty, QUICK / min(run.effort, 1))  # any shorter, and a chance start would lead too
-    if not leads(chains[0], chains[1], BEYOND_DOUBT / 2):
-        return None
-    image, frequencies = refinement.settle(
-        run, landscape, chains[0].image, CORRESPONDENCE_CHAINS, penalty, length=QUICK
-    )
-    return (image, frequencies) if matched_values(frequencies, image).mean() >= AGREED else None
+    best = refinement.quench(run, [first, second, relaxed, blind])
+    # Any two searches pair hub with hub, so that is no evidence. Only a perfect fit says something about its pairs.
+    frequencies = refinement.other_fits(run, best) if best.s3 == 1 else sparse.csr_array(problem.shape)
+    return Solution("conservation", NOT_REAL, problem, rounding, best.image, frequencies)
 
 
 def _with_few_hits(task: Task, run: Run) -> tuple[Problem, Columns]:

@@ -13,6 +13,8 @@ from ppialign.solver.kergm.rounding import assign, complete
 from ppialign.solver.strategies.run import Run
 
 BASE_MOVES = 2.5e6  # for 1,000 rows of degree 16; about a twentieth of a second
+SMALL_POWER = 1.5  # of a size under 1: there are fewer rows, and each has fewer places to try
+LEAST_SIZE = 0.02  # smaller problems get as many moves, which cost less than the calls around them
 WARM = 0.7  # edges: loose pairs melt, a true correspondence does not
 SAMPLING = 0.15  # the inverse of a conserved edge's log-likelihood ratio, about 7 in sparse networks
 DENSEST = 0.95  # the probability of an edge inside a complex
@@ -23,6 +25,7 @@ AGREEMENT_WEIGHT = 0.3  # edges for a pair that all samples have: it breaks ties
 FILL_SHARE = 0.8  # of the moves; more would raise S3 by a few thousandths, with pairs that mean nothing
 
 HOT = 4.0  # large complexes find their place here
+HEAT_PER_EDGE = 0.1  # of the largest hub; without large hubs, more heat only wastes moves on a melt
 TEPID = 0.6  # hubs have settled, and it is the turn of the other rows
 COLD = 0.07  # almost no move loses an edge
 SEARCH_MOVES = 6.4e7  # for the same size
@@ -88,24 +91,31 @@ def search(run: Run, landscape: Landscape, start: Columns) -> list[Chain]:
     Where the large complexes land is luck that neither heat nor slow cooling undoes. So all tries at that but one begin
     at random, and effort buys more of them.
     """
-    penalty, count = run.penalty(), SEARCH_MOVES * min(_size_factor(landscape, 0.1), 1.5 * size(landscape))
+    penalty, count = run.penalty(), SEARCH_MOVES * _size_factor(landscape, 0.1)
     tries = range(max(round(HUB_TRIES * run.effort), 2))
     chains = run.chains(landscape, [landscape.scramble(start, run.rng) if k else start for k in tries])
     hub_moves = HUB_SHARE * count * min(2 * run.effort, 1)
-    run.anneal("hub search", chains, Schedule(HOT, TEPID, hub_moves, penalty, degree_bias=0.8, scans=SCANS))
+    melting = float(np.clip(HEAT_PER_EDGE * landscape.problem.rows.degrees.max(), TEPID, HOT))
+    run.anneal("hub search", chains, Schedule(melting, TEPID, hub_moves, penalty, degree_bias=0.8, scans=SCANS))
     chains = ranked(chains, penalty)[:2]
     hot, finish_moves = TEPID * max(run.patience, 1), FINISH_SHARE * count * run.effort * run.patience
     run.anneal("search", chains, Schedule(hot, COLD, finish_moves, penalty, degree_bias=0.2, scans=SCANS))
     return chains
 
 
-def quench(run: Run, chains: list[Chain], blind: list[Chain]) -> tuple[Columns, sparse.csr_array]:
-    """Freeze the chains and pick the best. A pair counts as often as it holds in chains that began elsewhere."""
-    penalty, landscape, everyone = run.penalty(), chains[0].landscape, [*chains, *blind]
-    run.anneal("quench", everyone, Schedule(COLD, FROZEN, moves(run, landscape) / 5, penalty), record=True)
-    winner = ranked(everyone, penalty)[0]
-    others = [chain for chain in blind if chain is not winner] or chains
-    return winner.image, frequencies([sample for chain in others for sample in chain.samples], landscape.problem.shape)
+def quench(run: Run, chains: list[Chain]) -> Chain:
+    """Freeze the chains and pick the best."""
+    run.anneal("quench", chains, Schedule(COLD, FROZEN, moves(run, chains[0].landscape) / 5, run.penalty()))
+    return ranked(chains, run.penalty())[0]
+
+
+def other_fits(run: Run, best: Chain) -> sparse.csr_array:
+    """How often each pair holds in chains that begin at random, where the smaller network may fit in many places."""
+    landscape, penalty = best.landscape, run.penalty()
+    chains = run.chains(landscape, [landscape.scramble(best.image, run.rng) for _ in range(chain_count(landscape, 4))])
+    probe(run, chains, penalty)
+    run.anneal("sampling", chains, Schedule(COLD, COLD, moves(run, landscape) / 5, penalty), record=True)
+    return frequencies([sample for chain in chains for sample in chain.samples], landscape.problem.shape)
 
 
 def ranked(chains: list[Chain], penalty: tuple[float, float]) -> list[Chain]:
@@ -138,5 +148,6 @@ def size(landscape: Landscape) -> float:
 
 
 def _size_factor(landscape: Landscape, power: float) -> float:
-    """It grows with this power of a size above 1, and falls in proportion only for the smallest problems."""
-    return min(max(size(landscape), 1) ** power, 4.5 * size(landscape))
+    """It grows with this power of a size above 1."""
+    own = max(size(landscape), LEAST_SIZE)
+    return own ** (power if own > 1 else SMALL_POWER)
