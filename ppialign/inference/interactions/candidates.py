@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from ppialign.evidence.levels import LIKELY
 from ppialign.evidence.logistic import probability
-from ppialign.inference.interactions.features import PARALOG_SUPPORT, from_own_network, from_sources
+from ppialign.inference.interactions.features import PARALOG_SUPPORT, Weights, from_own_network, from_sources
 from ppialign.inference.interactions.sources import Source, sources_of
 from ppialign.inference.interactions.weights import NETWORK_WEIGHTS, SOURCE_WEIGHTS
 from ppialign.inference.interactions.wiring import Wiring
@@ -26,7 +27,10 @@ from ppialign.runtime.types import Doubles
 LEAST_PROBABILITY = 0.01  # of a listed interaction
 MOST_ROWS = 1_000_000
 PLACES = 4  # of a probability
+FULL_NETWORK = 0.05  # the networks of the fit hold more than this share of the pairs that the sources find likely
 EDGE_FIRST = 1.0  # added to the closeness of an edge, which is a plainer reason than any pair without one
+
+FITTED = Weights(SOURCE_WEIGHTS, NETWORK_WEIGHTS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +72,7 @@ class Candidates:
 
     comparison: Comparison
     target: int
+    weights: Weights = FITTED
 
     @property
     def network(self) -> Network:
@@ -85,21 +90,25 @@ class Candidates:
     def lent(self) -> Ranking:
         """By the sources alone, whether the target's network has the pair or not."""
         examples = from_sources(self.sources, self.network.n_nodes)
-        return Ranking.of(examples.a, examples.b, probability(examples.log_odds(SOURCE_WEIGHTS)))
+        return Ranking.of(examples.a, examples.b, probability(examples.log_odds(self.weights.sources)))
 
     @cached_property
     def new(self) -> Ranking:
         """The pairs that the target's network lacks, by all the evidence."""
-        found, network = self.lent, self.network
-        if self.own.edges.nnz:
-            lent = self.lent.matrix(network.n_nodes)
-            examples = from_own_network(self.own, lent)
-            found = Ranking.of(examples.a, examples.b, probability(examples.log_odds(NETWORK_WEIGHTS)))
-            found = found.select(found.scores >= LEAST_PROBABILITY)
-            found = found.select(entries(lent, found.a, found.b) + self.shared_neighbours(found) > 0)
+        found, network = self._with_own_network() if self.own.edges.nnz else self.lent, self.network
+        found = found.select(found.scores >= LEAST_PROBABILITY)
         is_new = entries(network.adjacency, network.name_order[found.a], network.name_order[found.b]) == 0
-        found = found.select(is_new & (found.scores >= LEAST_PROBABILITY)).select(slice(MOST_ROWS))
+        found = found.select(np.flatnonzero(is_new)[:MOST_ROWS])
         return replace(found, scores=found.scores.round(PLACES))
+
+    def _with_own_network(self) -> Ranking:
+        """A network that has hardly been searched says little by lacking a pair, so it has only a part of the say."""
+        likely = self.lent.select(self.lent.scores >= LIKELY)
+        held = entries(self.own.adjacency, likely.a, likely.b).sum()
+        say = min((held + 1) / (FULL_NETWORK * len(likely) + 1), 1)
+        examples = from_own_network(self.own, self.lent.matrix(self.network.n_nodes))
+        log_odds = say * examples.log_odds(self.weights.network) + (1 - say) * examples.features["sources"]
+        return Ranking.of(examples.a, examples.b, probability(log_odds))
 
     def shared_neighbours(self, pairs: Ranking) -> NDArray[np.intp]:
         return row_products(self.own.adjacency, pairs.a, pairs.b).astype(np.intp)

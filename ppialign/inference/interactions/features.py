@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -15,13 +16,22 @@ from ppialign.inference.products import Positions, entries, largest_in_rows, pro
 from ppialign.runtime.row_products import row_products
 from ppialign.runtime.types import Doubles
 
-LEAST_SUPPORT = 0.02  # pairs with less are right less than once in a hundred
-PARALOG_SUPPORT = 0.05  # of two proteins with one counterpart, which may stand in for each other in its complex
-LOOKALIKES = 30  # the proteins of the target's network whose partners are suggested for a protein
-MOST_SUGGESTED = 100  # partners for one protein, from its lookalikes
+LEAST_SUPPORT = 0.015  # pairs with less are right less than once in a hundred
+PARALOG_SUPPORT = 0.1  # of two proteins with one counterpart, which may stand in for each other in its complex
+LOOKALIKES = 30  # the proteins with the most similar neighbourhoods, whose partners are suggested for a protein
+MOST_SUGGESTED = 50  # partners for one protein, by each of the two ways in which its own network suggests some
 FAINT_SUGGESTION = 0.01
+UNSUPPORTED = 0.002  # the probability of a pair of which the sources say nothing
+EXPECTED = 0.2  # from this probability up, the network is asked whether it has a pair
 
 Features = dict[str, Doubles]
+
+
+class Weights(NamedTuple):
+    """By the features' names."""
+
+    sources: Mapping[str, float]
+    network: Mapping[str, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +42,7 @@ class Examples:
     b: Positions
     features: Features
 
-    def log_odds(self, weights: dict[str, float]) -> Doubles:
+    def log_odds(self, weights: Mapping[str, float]) -> Doubles:
         return sum((weight * self.features[name] for name, weight in weights.items()), np.zeros(len(self.a)))
 
 
@@ -50,10 +60,11 @@ def from_sources(sources: Sequence[Source], size: int) -> Examples:
     features = {
         "constant": np.ones(len(a)),
         "closeness": np.sqrt(support),
-        "log_closeness": np.log(support + 0.01),
         "partners_in_source": np.log(entries(partners, a, b) + 0.02),
-        "agreement_makes_up": -agreement * np.log(support + 0.01),
+        # Two proteins that are lent the same partners belong together even where the sources did not join them.
+        "same_company": -agreement * np.log(support + 0.01),
         "shared_interologs": np.log(row_products(edges, a, b) + 0.02),
+        # In a large family or a sticky assembly, any two proteins are close.
         "crowding": np.maximum(crowds[a] + crowds[b], 0) ** 2,
         "paralogs": entries(paralogs, a, b),
     }
@@ -61,21 +72,35 @@ def from_sources(sources: Sequence[Source], size: int) -> Examples:
 
 
 def from_own_network(own: Wiring, lent: sparse.csr_array) -> Examples:
-    """The pairs that the sources or the target's network suggest. `lent` has the probabilities by the sources alone.
+    """The pairs that the network lacks, and that the sources lend or that share a neighbour.
 
-    All features but the first vanish for a protein without edges.
+    `lent` has the probabilities by the sources alone.
     """
-    lookalikes = nearest(unit_neighbourhoods(own.adjacency), own.degrees > 0, LOOKALIKES).power(2)
-    suggested = largest_in_rows(lookalikes, own.adjacency, MOST_SUGGESTED, FAINT_SUGGESTION)
-    a, b = sparse.triu(lent + suggested + suggested.T, 1).coords
-    by_sources = np.log((entries(lent, a, b) + 0.002) / (1.002 - entries(lent, a, b)))
-    votes = product_entries(lookalikes, own.adjacency, a, b) + product_entries(lookalikes, own.adjacency, b, a)
-    studied = own.degrees / (own.degrees + 1)
+    edges = own.adjacency
+    specific = sparse.csr_array(edges @ sparse.diags_array((own.degrees + 1.0) ** -0.5))
+    lookalikes = nearest(unit_neighbourhoods(edges), own.degrees > 0, LOOKALIKES).power(2)
+    suggested = largest_in_rows(lookalikes, edges, MOST_SUGGESTED, FAINT_SUGGESTION)
+    suggested += largest_in_rows(specific, sparse.csr_array(specific.T), MOST_SUGGESTED, FAINT_SUGGESTION)
+    a, b = sparse.triu((lent + suggested + suggested.T).sign() > edges, 1).coords
+    by_sources, shared = entries(lent, a, b), row_products(specific, a, b)
+    has_reason = by_sources + shared > 0
+    a, b, by_sources, shared = a[has_reason], b[has_reason], by_sources[has_reason], shared[has_reason]
+
+    def among_partners(ties: sparse.csr_array) -> Doubles:
+        """How much each protein is tied to the other's partners."""
+        return product_entries(ties, edges, a, b) + product_entries(ties, edges, b, a)
+
+    expected = sparse.csr_array(lent.multiply(lent >= EXPECTED))
+    unconfirmed = np.log1p((expected - expected.multiply(edges)).sum(axis=1))
     features = {
-        "sources": by_sources,
-        "studied": studied[a] * studied[b],
-        "sources_if_studied": by_sources * studied[a] * studied[b],
-        "partners_of_lookalikes": np.log1p(votes / 0.01),
+        "constant": np.ones(len(a)),
+        "sources": np.log((by_sources + UNSUPPORTED) / (1 - by_sources + UNSUPPORTED)),
+        "probability_by_sources": by_sources,
+        "shared_neighbours": np.log1p(shared / 0.02),
+        "partners_of_lookalikes": np.log1p(among_partners(lookalikes) / 0.01),
+        "partners_of_lent_partners": np.log1p(among_partners(lent.power(2)) / 0.03),
+        # If the network has few of the partners that a protein is lent, the next one is doubtful too.
+        "unconfirmed": unconfirmed[a] + unconfirmed[b],
     }
     return Examples(a, b, features)
 

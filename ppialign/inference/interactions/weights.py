@@ -1,19 +1,21 @@
 """The weights of `features`, as `python -m scripts.transfer.fit` writes them."""
 
 SOURCE_WEIGHTS = {
-    "constant": -2.64,
-    "closeness": 4.29,
-    "log_closeness": 0.24,
-    "partners_in_source": 0.38,
-    "agreement_makes_up": 1.1,
-    "shared_interologs": 0.36,
-    "crowding": -0.03,
-    "paralogs": 0.94,
+    "constant": -3.959,
+    "closeness": 5.937,
+    "partners_in_source": 0.573,
+    "same_company": 1.43,
+    "shared_interologs": 0.348,
+    "crowding": -0.029,
+    "paralogs": -0.092,
 }
 
 NETWORK_WEIGHTS = {
-    "sources": 1.0,
-    "studied": -2.5,
-    "sources_if_studied": -0.55,
-    "partners_of_lookalikes": 0.45,
+    "constant": -2.058,
+    "sources": 0.339,
+    "probability_by_sources": 0.857,
+    "shared_neighbours": 0.298,
+    "partners_of_lookalikes": 0.128,
+    "partners_of_lent_partners": 0.199,
+    "unconfirmed": -0.155,
 }

@@ -60,7 +60,7 @@ class Wiring:
 
     @cached_property
     def affinities(self) -> sparse.csr_array:
-        return edge_cosines(sparse.csr_array(edge_cosines(self.edges).multiply(self.edges)))
+        return edge_cosines(self.edges)
 
     @cached_property
     def partners(self) -> sparse.csr_array:

@@ -1,0 +1,1 @@
+"""Fit and measure the predictions of `ppialign.transfer`."""
