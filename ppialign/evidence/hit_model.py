@@ -1,4 +1,4 @@
-"""How likely a hit is to join counterparts, going by the scores alone.
+"""How likely a hit is to join counterparts, going by sequence alone.
 
 The log odds are a weighted sum of a few features, which set a hit against its rivals: the other hits of its two
 proteins, those outside the networks too. `scripts/species/fit.py` fits the weights on curated orthologs.
@@ -6,59 +6,135 @@ proteins, those outside the networks too. `scripts/species/fit.py` fits the weig
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 import numpy as np
 
+from ppialign.evidence.duplicates import duplicate_sets, searched_within
 from ppialign.evidence.logistic import probability
+from ppialign.evidence.rivals import Rivals, best_rival
+from ppialign.evidence.scales import as_bits, log_odds_against_chance
 from ppialign.evidence.weights import HIT_WEIGHTS, SECOND_SEARCH_SHARE, SECOND_SEARCH_WEIGHTS
-from ppialign.model.hits import CANDIDATES, Hits, group_maxima
+from ppialign.model.hits import Hits, group_maxima
 from ppialign.runtime.types import Doubles
 
+ORTHOLOG_LOG_ODDS = 3.0  # orthology tools are right for about 19 in 20 of their pairs
 CHANCE_BITS = 50.0  # between two proteomes, lower scores begin to arise by chance
+GAP_BITS = 10.0  # a few residues; smaller gaps between two scores are noise
+MARGIN_SLOPE = 5.0  # a lead of a third is as good as any
+LARGEST_FAMILY = 12.0  # hardly any fitted pair of partners has more close rivals, so more cannot count against one
+OUTSIDE_SHARE = 0.05  # of the hits name a protein outside the networks, if whole proteomes were searched
+LEAST_COVERAGE = 0.05  # shorter hits are no worse
+DOMAIN_SHARES = (0.5, 1.0), (0.12, 0.4)  # from what nine in ten best hits span, to the share that is only a domain
+DOMAIN_SLOPE = 6.0  # in log odds for each factor of e in that share
 CHANCE_Z = 4.0  # every protein has a rival near this z-score, listed or not
-TYPICAL_BITS = 360.0  # half of the summed score of reciprocal best hits comes from hits above this
-USUAL_SPREAD = 0.75, 1.6  # log of the ratio of their 90th percentile to their median
 SHIFT_ROUNDS, PRIOR_HITS = 20, 100  # so many hits at the fitted share keep a small search from shifting it
-CHANCE_RANKS = 8, 32  # among a protein's hits, if every pair has one
-EVEN_ODDS_NATS = 3.0  # chance gives one protein in twenty a best hit that stands out so far
-LARGEST_STRETCH = 100.0
-ORTHOLOG_LOG_ODDS = 3.0  # about 19 in 20 of the pairs that orthology tools list are in curated lists
 
 Features = dict[str, Doubles]
+Weights = Mapping[str, float]
 
 
-def log_odds(hits: Hits) -> Doubles:
+def log_odds(
+    hits: Hits, weights: Weights = HIT_WEIGHTS, second_search_weights: Weights = SECOND_SEARCH_WEIGHTS
+) -> Doubles:
     """One value a hit."""
     if hits.score_type == "orthologs":
         return np.full(len(hits), ORTHOLOG_LOG_ODDS)
     found = np.empty(len(hits))
-    for kind, features, weights in (
-        (hits.ordinary, hit_features, HIT_WEIGHTS),
-        (~hits.ordinary, second_search_features, SECOND_SEARCH_WEIGHTS),
-    ):
-        if kind.any():
-            found[kind] = sum(weights[name] * values for name, values in features(hits).items())
-    found[~hits.ordinary] += _prior_shift(found[~hits.ordinary])
-    if not hits.are_bits and (above_chance := _odds_against_chance(hits)) is not None:
-        found = -np.logaddexp(-found, -above_chance)
+    if hits.ordinary.any():
+        ordinary = hits.select(hits.ordinary)
+        # A pair must pass each test, so the odds against it add up.
+        tests = (
+            _weighted(hit_features(ordinary), weights),
+            log_odds_against_chance(ordinary),
+            _beyond_a_domain(ordinary),
+        )
+        found[hits.ordinary] = -np.logaddexp(np.logaddexp(-tests[0], -tests[1]), -tests[2])
+    if not hits.ordinary.all():
+        own = _weighted(second_search_features(hits), second_search_weights)
+        found[~hits.ordinary] = own + _prior_shift(own)
     return found
 
 
-def _odds_against_chance(hits: Hits) -> Doubles | None:
-    """If all pairs were scored, every protein has a best hit, real or not. Its poorer hits show what chance reaches.
+def hit_features(hits: Hits) -> Features:
+    """One value for each hit, all of which are ordinary. The order of the two species has no effect."""
+    bits = as_bits(hits)
+    rivals = Rivals.of(hits, bits)
+    knows_duplicates = any(searched_within(hits, side) for side in (0, 1))
+    features = {name: own[rivals.of_hits] for name, own in _against_rivals(rivals, knows_duplicates).items()}
+    lacks_rivals = 0.0 if knows_duplicates else max(1 - (~hits.inside).mean() / OUTSIDE_SHARE, 0)
+    return {
+        "constant": np.ones(len(hits)),
+        "log_score": np.log(bits),
+        "near_chance": np.minimum(CHANCE_BITS / bits, 3) ** 2,
+        "log_coverage": np.log(np.nan_to_num(hits.covered.min(axis=1), nan=1).clip(LEAST_COVERAGE, 1)),
+        **features,
+        "behind_its_duplicate": np.log(rivals.bits[rivals.of_hits] / bits),
+        "networks_only": np.full(len(hits), lacks_rivals),
+    }
 
-    The best of many chance scores thin out exponentially, so two ranks give their level and their scale.
+
+def _against_rivals(rivals: Rivals, knows_duplicates: bool) -> Features:
+    """If recent duplicates are known, the other paralogs are old: two pairs of partners then do not compete."""
+    bits, sides = rivals.bits, (0, 1)
+    to_best = [rivals.ratio(side, rivals.best[side]) for side in sides]
+    to_partner = [rivals.ratio(side, rivals.partner[side]) for side in sides]
+    crosses = knows_duplicates & ~rivals.paired & (np.minimum(*rivals.partner) > 0)
+    margin = np.zeros(len(bits))
+    for ends, sharpness in zip(rivals.ends, rivals.sharpness, strict=True):
+        rival = best_rival(ends, bits)
+        if crosses.any():
+            rival = np.where(rivals.paired, best_rival(ends, bits * ~crosses), rival)
+        margin += np.tanh(MARGIN_SLOPE * sharpness * np.log(bits / np.maximum(rival, 1)))
+    limit = np.where(rivals.paired, LARGEST_FAMILY, np.inf)
+    mutual = np.maximum(to_best[0] * to_best[1], 1e-6) ** 4
+    contest = np.maximum(*(rivals.total(side, mutual) for side in sides))
+    family = np.maximum(*(rivals.total(side, to_best[side] ** 2) for side in sides))
+    return {
+        "gap_to_best": _gap(rivals.best, to_best),
+        "gap_to_partner": _gap(rivals.partner, to_partner),
+        "margin_over_rivals": margin,
+        "share_among_rivals": np.log(mutual / np.minimum(contest, limit)),
+        "family_size": np.log(np.minimum(family, limit)),
+        "across_old_paralogs": crosses * np.minimum(np.minimum(*rivals.partner) / bits, 1),
+    }
+
+
+def _gap(scores: list[Doubles], ratios: list[Doubles]) -> Doubles:
+    """How far a hit falls short of the given score of one of its proteins, at most."""
+    return np.log1p(np.maximum(scores[0] * (1 - ratios[0]), scores[1] * (1 - ratios[1])) / GAP_BITS)
+
+
+def _beyond_a_domain(hits: Hits) -> Doubles:
+    """The log odds that a hit is more than one shared domain. The closer the species, the more their orthologs span.
+
+    Curated orthologs have too few such hits to fit this on.
     """
-    nats = []
-    for ends in hits.rows, hits.columns:
-        counts = np.bincount(ends)
-        if np.count_nonzero(full := counts >= CANDIDATES) > np.count_nonzero(counts) / 2:
-            ranked, starts = hits.scores[np.lexsort((-hits.scores, ends))], np.cumsum(counts) - counts
-            high, low = (
-                ranked[np.minimum(starts + np.minimum(rank, counts) - 1, len(ranked) - 1)] for rank in CHANCE_RANKS
-            )
-            scale = np.median((high - low)[full]) / np.log(CHANCE_RANKS[1] / CHANCE_RANKS[0])
-            nats.append((hits.scores - low[ends] * full[ends]) / max(scale, 1e-12) - np.log(CHANCE_RANKS[1]))
-    return np.mean(nats, axis=0) - EVEN_ODDS_NATS if nats else None
+    spans = hits.covered.max(axis=1)
+    best = spans[~np.isnan(spans) & (hits.relative_scores > 1 - 1e-9)]
+    domain = np.interp(np.quantile(best, 0.1) if len(best) else 0, *DOMAIN_SHARES)
+    return np.nan_to_num(DOMAIN_SLOPE * np.log(np.maximum(spans, 1e-3) / domain), nan=np.inf)
+
+
+def second_search_features(hits: Hits) -> Features:
+    """One value for each hit of the second search."""
+    second = ~hits.ordinary
+    highest = np.maximum(*(group_maxima(ends, hits.scores)[ends] for ends in hits.ends))[second]
+    first_set, second_set = (duplicate_sets(hits, side)[second] for side in (0, 1))
+    keys, of_hits = np.unique((first_set << 32) + second_set, return_inverse=True)
+    z_scores = np.maximum(hits.z_scores[second], 1)
+    best = group_maxima(of_hits, z_scores)
+    rivals = np.maximum(best_rival(keys >> 32, best), best_rival(keys & 0xFFFFFFFF, best))[of_hits]
+    return {
+        "constant": np.ones(len(z_scores)),
+        "log_z_score": np.log(z_scores),
+        "margin_over_rivals": np.tanh((z_scores - np.maximum(rivals, CHANCE_Z)) / 2),
+        "share_of_best_score": hits.scores[second] / highest,
+    }
+
+
+def _weighted(features: Features, weights: Weights) -> Doubles:
+    return np.asarray(sum(weights[name] * values for name, values in features.items()))
 
 
 def _prior_shift(log_odds: Doubles) -> float:
@@ -68,72 +144,3 @@ def _prior_shift(log_odds: Doubles) -> float:
         share = (probability(log_odds + shift).sum() + PRIOR_HITS * fitted) / (len(log_odds) + PRIOR_HITS)
         shift = float(np.log(share / (1 - share) * (1 - fitted) / fitted))
     return shift
-
-
-def first_search_bits(hits: Hits) -> Doubles:
-    """Each score on the scale of bits, or 0 for a hit of the second search, which does not show homology by itself."""
-    found = np.zeros(len(hits))
-    if hits.ordinary.any():
-        found[hits.ordinary] = _bits(hits.select(hits.ordinary))
-    return found
-
-
-def hit_features(hits: Hits) -> Features:
-    """One value for each ordinary hit. Neither species is told from the other, so their order has no effect."""
-    hits = hits.select(hits.ordinary)
-    bits = _bits(hits)
-    sides = [(ends, group_maxima(ends, bits)[ends]) for ends in (hits.rows, hits.columns)]
-    mutual = (bits * bits / (sides[0][1] * sides[1][1])) ** 4
-    gaps = [np.log1p((best - bits) / 10) for _, best in sides]
-    margins = [np.tanh(5 * np.log(bits / np.maximum(_best_rival(ends, bits), 1))) for ends, _ in sides]
-    shares = [np.log(mutual / np.bincount(ends, mutual)[ends]) for ends, _ in sides]
-    families = [np.log(np.bincount(ends, (bits / best) ** 2)[ends]) for ends, best in sides]
-    return {
-        "constant": np.ones(len(hits)),
-        "log_score": np.log(bits),
-        "near_chance": np.minimum(CHANCE_BITS / bits, 3) ** 2,
-        "smaller_gap_to_best": np.minimum(*gaps),
-        "larger_gap_to_best": np.maximum(*gaps),
-        "margin_over_rivals": np.minimum(*margins),
-        "share_among_rivals": np.minimum(*shares),
-        "smaller_family": np.minimum(*families),
-        "larger_family": np.maximum(*families),
-    }
-
-
-def second_search_features(hits: Hits) -> Features:
-    """One value for each hit of the second search."""
-    highest = np.maximum(*(group_maxima(ends, hits.scores)[ends] for ends in (hits.rows, hits.columns)))[~hits.ordinary]
-    hits = hits.select(~hits.ordinary)
-    z_scores = np.maximum(hits.z_scores, 1)
-    rivals = np.maximum(*(_best_rival(ends, z_scores) for ends in (hits.rows, hits.columns)))
-    return {
-        "constant": np.ones(len(hits)),
-        "log_z_score": np.log(z_scores),
-        "margin_over_rivals": np.tanh((z_scores - np.maximum(rivals, CHANCE_Z)) / 2),
-        "share_of_best_score": hits.scores / highest,
-    }
-
-
-def _best_rival(ends: np.ndarray, scores: Doubles) -> Doubles:
-    """For each hit, the best other score of its protein, or 0."""
-    best = group_maxima(ends, scores)[ends]
-    alone_on_top = (scores == best) & (np.bincount(ends, scores == best)[ends] == 1)
-    return np.where(alone_on_top, group_maxima(ends, scores * ~alone_on_top)[ends], best)
-
-
-def _bits(hits: Hits) -> Doubles:
-    return np.clip(hits.scores if hits.are_bits else _on_the_scale_of_bits(hits), 1e-3, 1e6)
-
-
-def _on_the_scale_of_bits(hits: Hits) -> Doubles:
-    """Give the reciprocal best hits the usual size and spread of bit scores.
-
-    Any multiple of bit scores is thus read alike, and a narrow scale, such as identities or cosines, is stretched.
-    """
-    best = np.sort(hits.scores[hits.relative_scores > 1 - 1e-9])
-    median, high = np.log(np.quantile(best, [0.5, 0.9]))
-    stretch = min(np.clip(high - median, *USUAL_SPREAD) / (high - median), LARGEST_STRETCH) if high > median else 1.0
-    best = (best / best[-1]) ** stretch
-    typical = best[np.searchsorted(np.cumsum(best), best.sum() / 2)]
-    return TYPICAL_BITS / typical * (hits.scores / hits.scores.max()) ** stretch

@@ -57,6 +57,10 @@ class Hits:
         return f"Hits({len(self)} pairs)"
 
     @property
+    def ends(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        return self.rows, self.columns
+
+    @property
     def are_bits(self) -> bool:
         """Whether the scores are on BLAST's scale."""
         return self.score_type == "bits"
@@ -80,9 +84,7 @@ class Hits:
     def best_scores(self) -> tuple[Doubles, Doubles]:
         """For each hit, the best ordinary score of each of its proteins, or its own if that is higher."""
         scores = self.scores * self.ordinary
-        first, second = (
-            np.maximum(group_maxima(ends, scores)[ends], self.scores) for ends in (self.rows, self.columns)
-        )
+        first, second = (np.maximum(group_maxima(ends, scores)[ends], self.scores) for ends in self.ends)
         return first, second
 
     @cached_property
@@ -95,7 +97,7 @@ class Hits:
     def reciprocal_best(self) -> NDArray[np.bool_]:
         """Whether an ordinary hit is the one best of both its proteins, among those outside the networks too."""
         found = self.ordinary.copy()
-        for ends, best in zip((self.rows, self.columns), self.best_scores, strict=True):
+        for ends, best in zip(self.ends, self.best_scores, strict=True):
             found &= (self.scores == best) & (np.bincount(ends, self.ordinary & (self.scores == best))[ends] == 1)
         return found
 
@@ -121,6 +123,8 @@ class Hits:
         return np.where(keys[found] == wanted, found, -1)
 
     def select(self, kept: NDArray[np.bool_] | NDArray[np.intp]) -> Hits:
+        if kept.dtype == np.bool_ and kept.all():
+            return self
         return replace(self, **{name: getattr(self, name)[kept] for name in _ARRAYS})
 
     def distinct(self) -> Hits:
@@ -146,7 +150,7 @@ class Hits:
 
     def outsiders(self, side: int) -> list[str]:
         """The ids of the proteins outside network 0 or 1 that have a hit."""
-        ends, size = (self.rows, self.columns)[side], self.shape[side]
+        ends, size = self.ends[side], self.shape[side]
         return [self.outside_ids[k] for k in np.unique(ends[ends >= size] - size).tolist()]
 
     def widened(self, first: Network, second: Network) -> Hits:
@@ -167,14 +171,14 @@ class Hits:
     def candidates(self) -> Hits:
         """The hits among the best of either protein. A tie across the cut goes whole, so that no order decides."""
         kept = np.zeros(len(self), np.bool_)
-        for ends in self.rows, self.columns:
+        for ends in self.ends:
             counts = np.bincount(ends)
             crowded, cut = np.flatnonzero(counts > CANDIDATES), np.zeros(len(counts))
             among = np.flatnonzero(counts[ends] > CANDIDATES)
             ranked = among[np.lexsort((-self.scores[among], ends[among]))]
             cut[crowded] = self.scores[ranked[np.cumsum(counts[crowded]) - counts[crowded] + CANDIDATES]]
             kept |= self.scores > cut[ends]
-        return self if kept.all() else self.select(kept)
+        return self.select(kept)
 
     def coverage(self) -> list[dict[str, float]]:
         """For each network, how many of its proteins have a hit in the other."""

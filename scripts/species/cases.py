@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from data_loaders import read_fasta, read_network, read_similarity, search_similarity
 from ppialign import Network
+from ppialign.evidence.levels import LIKELY, SURE
 from ppialign.model.hits import Hits, join_hits
 
 SETS = {"yeast-pombe": "fungi", "yeast-human": "intact", "fly-human": "intact", "yeast-fly": "biogrid"}
@@ -45,10 +46,12 @@ class Case:
         order = np.lexsort((np.random.default_rng(0).random(len(right)), -confidence))
         right, confidence = right[order], confidence[order]
         found = np.cumsum(right)
-        precision, sure = found / np.arange(1, len(right) + 1), confidence >= 0.9
+        precision = found / np.arange(1, len(right) + 1)
+        likely, sure = confidence >= LIKELY, confidence >= SURE
         errors = np.bincount(np.minimum(confidence * 10, 9).astype(int), confidence - right)[1:]
         return {
             "average_precision": round(float(precision[right].sum() / len(self.truth)), 3),
+            "f1": round(float(2 * right[likely].sum() / (likely.sum() + len(self.truth))), 3),
             "right_at_90": int(found[precision >= 0.9].max(initial=0)),
             "sure_pairs": int(sure.sum()),
             "sure_right": round(float(right[sure].sum() / max(sure.sum(), 1)), 3),

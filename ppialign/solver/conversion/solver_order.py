@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.evidence.candidates import Candidates
-from ppialign.evidence.hit_model import first_search_bits, log_odds
+from ppialign.evidence.hit_model import log_odds
+from ppialign.evidence.scales import first_search_bits
 from ppialign.model.hits import Hits, group_maxima
 from ppialign.model.network import Network
 from ppialign.model.one_to_one import Matching
