@@ -20,7 +20,7 @@ from ppialign.runtime.types import Doubles
 
 ORTHOLOG_LOG_ODDS = 3.0  # orthology tools are right for about 19 in 20 of their pairs
 CHANCE_BITS = 50.0  # between two proteomes, lower scores begin to arise by chance
-GAP_BITS = 10.0  # a few residues; smaller gaps between two scores are noise
+GAP_BITS = 15.0  # a few residues; smaller gaps between two scores are noise
 MARGIN_SLOPE = 5.0  # a lead of a third is as good as any
 LARGEST_FAMILY = 12.0  # hardly any fitted pair of partners has more close rivals, so more cannot count against one
 OUTSIDE_SHARE = 0.05  # of the hits name a protein outside the networks, if whole proteomes were searched
@@ -90,12 +90,14 @@ def _against_rivals(rivals: Rivals, knows_duplicates: bool) -> Features:
     mutual = np.maximum(to_best[0] * to_best[1], 1e-6) ** 4
     contest = np.maximum(*(rivals.total(side, mutual) for side in sides))
     family = np.maximum(*(rivals.total(side, to_best[side] ** 2) for side in sides))
+    gap, family_size = _gap(rivals.best, to_best), np.log(np.minimum(family, limit))
     return {
-        "gap_to_best": _gap(rivals.best, to_best),
+        "gap_to_best": gap,
         "gap_to_partner": _gap(rivals.partner, to_partner),
         "margin_over_rivals": margin,
         "share_among_rivals": np.log(mutual / np.minimum(contest, limit)),
-        "family_size": np.log(np.minimum(family, limit)),
+        "family_size": family_size,
+        "gap_in_a_family": gap * family_size,
         "across_old_paralogs": crosses * np.minimum(np.minimum(*rivals.partner) / bits, 1),
     }
 
