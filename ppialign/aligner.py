@@ -12,8 +12,8 @@ from ppialign.evidence.affinities import node_affinities
 from ppialign.evidence.candidates import Candidates
 from ppialign.evidence.confidence import pair_confidence, place_confidence
 from ppialign.evidence.doubts import doubt_close_calls, doubt_rivalled_places
-from ppialign.evidence.hit_model import first_search_bits
 from ppialign.evidence.placement import Graphs, reliance_on_sequence
+from ppialign.evidence.scales import first_search_bits
 from ppialign.evidence.symmetry import shared_among_equals
 from ppialign.model.alignment import Alignment
 from ppialign.model.counterparts import Counterparts
