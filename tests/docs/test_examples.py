@@ -10,12 +10,12 @@ from pathlib import Path
 import click
 import pytest
 
-from ppialign.cli.commands import align
 from ppialign.cli.main import main
 
 ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"(?:^|\| |\$\()(?:\.venv/bin/)?ppialign ([^|)]*)")
+OF_OTHER_PROGRAMS = "benchmarks.md", "paper.md", "sequences.md", "workflow.md"  # these also name scripts' options
 
 each_page = pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name)
 
@@ -59,12 +59,31 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
 
 
-def test_every_option_of_align_is_in_the_manual():
-    text = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
-    options = [param for param in align.command.params if isinstance(param, click.Option) and not param.hidden]
-    assert [
-        option.opts for option in options if not any(f"`{name}" in text for name in option.opts + option.secondary_opts)
-    ] == []
+def commands(group=main, names=()):
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        yield from (
+            commands(command, (*names, name)) if isinstance(command, click.Group) else [((*names, name), command)]
+        )
+
+
+def test_every_command_and_option_is_in_the_manual():
+    text, absent = "".join(page.read_text() for page in ROOT.glob("docs/*.md")), []
+    for names, command in commands():
+        options = [param for param in command.params if isinstance(param, click.Option) and not param.hidden]
+        for spellings in [[" ".join(names)], *(option.opts + option.secondary_opts for option in options)]:
+            if not any(re.search(rf"[` ]{name}(?![\w-])", text) for name in spellings):
+                absent.append((*names, spellings[0]))
+    assert absent == []
+
+
+def test_every_option_in_the_manual_exists():
+    known = {
+        name for _, command in commands() for param in command.params for name in param.opts + param.secondary_opts
+    }
+    pages = [page for page in ROOT.glob("docs/*.md") if page.name not in OF_OTHER_PROGRAMS]
+    named = {name for page in pages for name in re.findall(r"`(--[a-z][\w-]*)", page.read_text())}
+    assert named - known - {"--help"} == set()
 
 
 def test_every_column_and_key_of_the_outputs_is_described(manual, cli):
