@@ -170,6 +170,7 @@ def test_a_summary_that_held_its_archive_opens_without_its_inputs(cli, project):
 
 def test_a_released_summary_of_groups_opens(cli, project):
     assert evaluate(cli, "two/many.json")["groups"] == load("two/many.json")["groups"]
+    assert evaluate(cli, "two/many.json")["protein_coverage"] == read_run("two/many.json").summary["protein_coverage"]
     assert "X1" in cli("show", "two/many.json", "ftsZ").stdout
     Path("two/groups.tsv").write_text("".join(Path("two/groups.tsv").read_text().splitlines(True)[:-1]))
     assert "groups.tsv has changed" in refusal(cli("show", "two/many.json", "ftsZ", "-q"))
