@@ -50,16 +50,19 @@ def build_network(
     for cause, rows in filters.items():
         counts[cause] += int((kept & rows).sum())
         kept &= ~rows
-    if not kept.all():
-        filtered = np.concatenate([filtered, ends[are_interactions & ~kept]])
-        ends, attributes = ends[kept], {name: values[kept] for name, values in attributes.items()}
+    if not kept.all():  # compress and take are several times as fast as indexing, on rows of two
+        filtered = np.concatenate([filtered, ends.compress(are_interactions & ~kept, axis=0)])
+        ends, attributes = (
+            ends.compress(kept, axis=0),
+            {name: values.compress(kept) for name, values in attributes.items()},
+        )
     used = np.zeros(len(names), bool)
     is_edge = ends[:, 0] != ends[:, 1]
-    used[ends if is_edge.all() else ends[is_edge]] = used[list(declared)] = True
+    used[ends if is_edge.all() else ends.compress(is_edge, axis=0)] = used[list(declared)] = True
     nodes = sorted({names[k] for k in np.flatnonzero(used & is_protein).tolist()})
     position = dict(zip(nodes, count()))
     # The ids that are left out only stand in self-interactions, which any position turns into loops.
-    ends = np.array([position.get(name, 0) for name in names], dtype=np.int32)[ends]
+    ends = np.array([position.get(name, 0) for name in names], dtype=np.int32).take(ends)
     network = Network.from_indices(nodes or [""], ends, attributes)
     counts.update(network.origin.dropped)
     dropped = dict(sorted((+counts).items()))
@@ -76,8 +79,11 @@ def _cost(network: Network, position: dict[str, int], names: list[str], rows: ND
     if not len(rows):
         return {}
     index = dict(position)
-    first, second = np.array([index.setdefault(name, len(index)) for name in names], np.int32)[rows].T
-    first, second = np.minimum(first, second)[first != second], np.maximum(first, second)[first != second]
+    first, second = np.array([index.setdefault(name, len(index)) for name in names], np.int32).take(rows).T
+    first, second = (
+        np.minimum(first, second).compress(first != second),
+        np.maximum(first, second).compress(first != second),
+    )
     own = network.edges[:, 0].astype(np.int64) << 32 | network.edges[:, 1]
     keys = np.concatenate([own, first.astype(np.int64) << 32 | second])
     keys.sort()

@@ -78,7 +78,7 @@ def read_similarity(path: FilePath, score_type: str | None = None, columns: str 
         signed = stated in (None, "similarity")  # cosines and correlations may be negative
         ids, ends, blocks = Ids(), [], []
         numbers, required = {column, *coverage.columns}, max(*proteins, column) + 1
-        for block in Columns(table, width, [*proteins, *texts], numbers, required).blocks():
+        for block in Columns(table, width, [*proteins, *texts], numbers, required, counts=coverage.counts).blocks():
             ends.append(ids.pairs(block, proteins))
             blocks.append([block.scores(column, signed=signed), *map(block.numbers, [*texts, *coverage.columns])])
         if not blocks:

@@ -9,9 +9,11 @@ Orthogroup       Yeast       Human ...                       OrthoFinder and Pro
 from __future__ import annotations
 
 import re
+import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from itertools import product, zip_longest
 from typing import NamedTuple
 
@@ -22,9 +24,9 @@ from scipy import sparse
 from data_loaders.ids.numbering import Numbering, check_size
 from data_loaders.plausibility import scores_among
 from data_loaders.text.columns import Columns
-from data_loaders.text.headers import Row, cells
+from data_loaders.text.headers import Row, cells, is_numeric
 from data_loaders.text.tables import Table, as_id
-from data_loaders.truth import GROUP_LABELS, species_header
+from data_loaders.truth import GROUP_LABELS
 from ppialign.model.orthologs import MAX_PAIRS, Genes, Orthologs
 from ppialign.model.similarity import Similarity
 from ppialign.naming.column_names import (
@@ -66,19 +68,30 @@ class _Side(NamedTuple):
 
 def read_orthologs(table: Table, are_stated: bool) -> Similarity | None:
     """The orthologs, or None for a table of hits. If they `are_stated`, a table of any layout holds orthologs."""
-    if (header := species_header(table)) and table.seek_header(header.__eq__):
-        return _from_groups(table, header)
+    if table.seek_header(lambda row: _is_of_groups(_names(row))):
+        return _from_groups(table, table.header_cells or [])
     if table.seek_header(lambda row: _alliance_sides(_names(row))):
         return _from_sides(table, _alliance_sides(table.header or []), "alliance")
     if table.seek_header(lambda row: _biomart_sides(_names(row))):
         return _from_sides(table, _biomart_sides(table.header or []), "biomart")
     if not table.header and table.width == 2:
-        table.seek_header(lambda row: len(row) == 2 and all(map(names_ids, row)) and min(map(len, row)) > 1)
+        table.seek_header(lambda row: row == table.sample[0] and all(map(names_ids, row)) and min(map(len, row)) > 1)
+    return _from_two_columns(table) if are_stated or _has_no_scores(table) else None
+
+
+def _has_no_scores(table: Table) -> bool:
+    """Whether there are two columns of ids, and beside them at most named columns of text or of row numbers."""
     names = table.header or []
-    is_marked = any(re.search("ortholog|homolog", name) for name in names) and not score_columns(names)
-    is_bare = max(len(names), *map(len, table.sample)) == 2 and not scores_among(map(as_id, cells(table.sample, 1)))
-    is_numbered = len(names) == 3 and role(names[0]) == ROW_NUMBER  # by pandas or R
-    return _from_two_columns(table) if are_stated or is_marked or is_bare or is_numbered else None
+    proteins = protein_columns(names)
+    if not names and max(map(len, table.sample), default=0) != 2:
+        return False
+    others = [k for k in range(max(len(names), table.width)) if k not in proteins]
+    has_numbers = any(is_numeric(table.sample, k) for k in others if k or role(names[k]) != ROW_NUMBER)
+    return not (has_numbers or score_columns(names) or scores_among(map(as_id, cells(table.sample, *proteins))))
+
+
+def _is_of_groups(header: list[str]) -> bool:
+    return len(header) > 2 and not {"orthogroup", "hog", "alg_conn"}.isdisjoint(header) and not score_columns(header)
 
 
 def _names(row: Row) -> list[str]:
@@ -111,6 +124,12 @@ def _members(cell: str) -> list[str]:
     return [id_ for part in _LISTED.split(cell) if (id_ := _usable(part.strip()))]
 
 
+@cache
+def _species(cell: str) -> str:
+    """One name for the spellings of a species in different rows."""
+    return column_name(unicodedata.normalize("NFKC", cell))
+
+
 def _usable(cell: str) -> str:
     return "" if cell in _NO_PARTNER or cause_of(cell) else as_id(cell)
 
@@ -119,19 +138,19 @@ def _from_groups(table: Table, header: Row) -> Orthologs:
     """In OrthoFinder's table of one species against all, a column `Species` says whose the `Orthologs` are."""
     names = list(map(column_name, header))
     columns = [k for k, name in enumerate(names) if name and name not in GROUP_LABELS]
-    other_species = names.index("species") if names[-1] == "orthologs" and "species" in names else None
+    whose = names.index("species") if {"orthologs", "species"} <= {*names} else None
     members: dict[str, tuple[Numbering, array[int]]] = defaultdict(lambda: (Numbering(), array("i")))
-    rows = n_ids = 0
+    rows = 0
     for line, row in table.rows():
         if len(row) > len(header):
             raise table.error(f"expected {len(header)} columns, found {len(row)}; correct or remove the row", line)
         for k in (k for k in columns if k < len(row) and row[k] not in ("", "*")):
-            numbering, entries = members[header[k] if other_species is None or k < columns[-1] else row[other_species]]
+            is_mixed = whose is not None and whose < len(row) and names[k] == "orthologs"
+            numbering, entries = members[_species(row[whose or 0]) if is_mixed else header[k]]
             for name in _members(row[k]):
                 entries.extend((numbering[name], rows))
-                n_ids += 1
         rows += 1
-        check_size(table, rows, n_ids if other_species is None else sum(len(own) for own, _ in members.values()))
+        check_size(table, rows, sum(len(own) for own, _ in members.values()))
     in_order = sorted(members, key=lambda species: header.index(species) if species in header else len(header))
     genes = [
         Genes(species, [list(members[species][0])], _groups(np.reshape(members[species][1], (-1, 2)).T, rows))
@@ -142,7 +161,7 @@ def _from_groups(table: Table, header: Row) -> Orthologs:
 
 
 def _alliance_sides(header: list[str]) -> list[_Side]:
-    sides = []
+    sides, header = [], [name.replace("_", "") for name in header]
     for gene in "gene1", "gene2":
         ids = [header.index(name) for name in (f"{gene}id", f"{gene}symbol") if name in header]
         species = _position(header, f"{gene}speciesname", f"{gene}speciestaxonid")
@@ -162,7 +181,7 @@ def _biomart_sides(header: list[str]) -> list[_Side]:
             others[match[1]].append(k)
     if not (own and others):
         return []
-    sides = [_Side(own, "query" if (k := _position(header, "species")) is None else k)]
+    sides = [_Side(own, "query" if (column := _position(header, "species")) is None else column)]
     for prefix, ids in others.items():
         species = _position(header, f"{prefix}_species")
         kind = _position(header, f"{prefix}_homology_type", f"{prefix}_homolog_orthology_type", "homology_type")
@@ -199,7 +218,7 @@ def _by_species(described: list[tuple[str, ...]], groups: sparse.csr_array) -> l
     listed: dict[str, dict[int, list[str]]] = defaultdict(dict)
     for number, (species, *written) in enumerate(described):
         if any(ids := list(map(_usable, written))):
-            listed[species][number] = [*ids, _DATABASE.sub("", ids[0])] if ":" in ids[0] else ids
+            listed[_species(species)][number] = [*ids, _DATABASE.sub("", ids[0])] if ":" in ids[0] else ids
     genes = []
     for species, own in listed.items():
         columns = list(zip_longest(*own.values(), fillvalue=""))

@@ -120,7 +120,7 @@ def second_header(names: Sequence[str], ends: NDArray[np.int32], after_blanks: C
     It must be among the rows `after_blanks`, or else unlike the ids.
     """
     is_lone = np.bincount(ends.ravel(), minlength=len(names)) == 1
-    rows = np.flatnonzero(is_lone[ends[:, 0]])
+    rows = np.flatnonzero(is_lone.take(ends[:, 0])) if is_lone.any() else np.empty(0, np.intp)
     for k in rows[is_lone[ends[rows, 1]] & (rows > 0)][:SHAPES_SEEN].tolist():
         row = [names[end] for end in ends[k]]
         if all(len(cell) > 1 and cell[0].isalpha() for cell in row) and any(map(names_ids, row)):

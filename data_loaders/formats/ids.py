@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from string import digits
 
 from data_loaders.building import build_network
 from data_loaders.ids.numbering import check_size
@@ -16,27 +17,29 @@ from ppialign.naming.column_names import names_ids
 from ppialign.naming.identifiers import MAX_ID, examples, short_forms
 
 OPTIONS = {"header"}
-ORDER = 0.5  # before SIF, in which a node may stand alone
+ORDER = 1.5  # after SIF, in which a node may stand alone
 REPEATED_SHARE = 1 / 3  # of the lines; the ends of edges repeat more, and two joined lists of genes less
 
 _JOINED = re.compile(r"(.+?)(?:[-:_/~=+<>|\u2013\u2014\u2192\u2194]+|\(pp\))(.+)")
 
 
 def recognise(table: Table) -> bool:
-    lines = [line for _, line in islice(_filled(table, enumerate(lines_of(table.head))), SAMPLE_ROWS)]
-    ids = lines[1:] if lines and names_ids(lines[0]) else lines
+    ids = _sample(table)[_has_header(table) :]
     has_commas = 2 * sum("," in line for line in ids) >= len(ids)  # a few are genes, such as ARG5,6
     has_bars = any("|" in line and not any(short_forms(line)) for line in ids)
-    return not (has_commas or has_bars) and all(map(_is_one_id, ids))
+    return not (has_commas or has_bars) and 2 * sum(map(_is_one_id, ids)) > len(ids)
 
 
 def read(table: Table, options: ReadOptions) -> Network:
     counts: Counter[str] = Counter()
+    header = None
     for k, (number, line) in enumerate(_filled(table, table.lines())):
-        if k == 0 and (names_ids(line) if options.header is None else options.header):
+        if k == 0 and (_has_header(table) if options.header is None else options.header):
+            header = line
+        if line == header:  # joined files repeat it
             continue
         if not options.format and not _is_one_id(line):
-            found = f"expected one id a line, as above, found {examples([line])}"
+            found = f"expected one id a line, found {examples([line])}"
             raise table.error(f"{found}; give a list of ids, or two ids in every line", number)
         if len(line) > MAX_ID:
             raise table.error(f"an id is longer than the limit of {MAX_ID} characters; check the format", number)
@@ -51,15 +54,26 @@ def read(table: Table, options: ReadOptions) -> Network:
     )
 
 
+def _sample(table: Table) -> list[str]:
+    return [line for _, line in islice(_filled(table, enumerate(lines_of(table.head))), SAMPLE_ROWS)]
+
+
+def _has_header(table: Table) -> bool:
+    """`gene1` above `gene2` is an id."""
+    first, *others = _sample(table) or [""]
+    is_series = first.rstrip(digits) in {other.rstrip(digits) for other in others if other != first}
+    return names_ids(first) and not is_series and not re.search(r"[\t,;]", first)
+
+
 def _filled(table: Table, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     """Without the quotes and the empty cells of a spreadsheet."""
-    comment = re.compile(table.comment_mark)
+    comment = re.compile(f"{table.comment_mark}|sep=.?$")
     stripped = ((number, line.strip(' \n\t,;"\xa0')) for number, line in lines)
     return ((number, line) for number, line in stripped if line and not comment.match(line))
 
 
 def _is_one_id(line: str) -> bool:
-    return not re.search(r"[\s;]|,(?!\d)", line)
+    return not re.search(r"[\s;`]|,(?!\d)", line)
 
 
 def _are_joined_pairs(ids: list[str]) -> bool:

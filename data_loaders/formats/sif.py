@@ -57,6 +57,9 @@ def recognise(table: Table) -> bool:
 def read(table: Table, options: ReadOptions) -> Network:
     edges, declared = Relations(table, options), set()
     for line, row in table.rows():
+        if len(row) == 3:  # nearly every row
+            edges.relate(*row)
+            continue
         if len(row) == 2:
             remedy = "complete the row, or pass --format edges for two ids a line"
             raise table.error(f"expected a node, a type and a partner, found {examples(row)}; {remedy}", line)

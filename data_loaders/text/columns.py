@@ -109,6 +109,7 @@ class Columns:
     required: int = 0  # the cells that every row must have, if not all
     may_be_wider: bool = False
     number_type: str = "float64"  # to try first
+    counts: Collection[int] = ()  # the columns of numbers that are whole, which are quicker to parse
 
     def blocks(self) -> Iterator[Block]:
         """The rows in order. Pieces of text are parsed in the background while the next are read."""
@@ -179,7 +180,8 @@ class Columns:
             yield line, _UNIT_SEPARATOR.join((row + [""] * self.width)[: self.width])
 
     def _read(self, text: bytes, number: Any, **dialect: Any) -> Any:
-        types = {str(k): number for k in self.numbers} | {str(k): _TEXT for k in self.texts}
+        types = {str(k): "int32" if k in self.counts and number is not _TEXT else number for k in self.numbers}
+        types |= {str(k): _TEXT for k in self.texts}
         # Arrow's threads would need the interpreter to let go of Python's bytes, perhaps while it shuts down.
         copy = pa.allocate_buffer(len(text), _MEMORY)
         memoryview(copy).cast("B")[:] = text

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
+from operator import itemgetter
 from typing import TextIO
 
 from data_loaders.text.files import FilePath, count_lines, open_text
@@ -95,12 +96,11 @@ class Table:
         """Take the first row that a known layout recognises as its header, wherever the general search settled."""
         if self.header_cells and is_header(self.header_cells):
             return True
-        found, self.header_cells = self.header_cells, None
-        for line, row in islice(self.rows_of(1, self._without_margin(self.head)), MAX_TITLE_ROWS):
-            if is_header(row):
-                self._set_header(row, line + 1)
+        for number, line in enumerate(islice(lines_of(self.head), 3 * MAX_TITLE_ROWS), 1):
+            row = split(line.removeprefix(self.margin).lstrip("#"), self.separator)
+            if len(row) > 1 and is_header(row):
+                self._set_header(row, number + 1)
                 return True
-        self.header_cells = found
         return False
 
     def _set_header(self, cells: Row | None, first_line: int) -> None:
@@ -145,8 +145,13 @@ class Table:
         return dict(self.rows_of(1, self._without_margin("\n".join(above))))
 
     def rows_of(self, first_line: int, text: str) -> Iterator[tuple[int, Row]]:
+        may_have_comments = any(mark[0] in text for mark in self.comments)
         for number, line in enumerate(lines_of(_mended(text)), first_line):
-            if not self._comment.match(line) and (cells := split(line, self.separator)) and cells != self.header_cells:
+            if (
+                not (may_have_comments and self._comment.match(line))
+                and (cells := split(line, self.separator))
+                and cells != self.header_cells
+            ):
                 yield number, cells
 
     def whole_text(self) -> Iterator[str]:
@@ -192,7 +197,7 @@ def _mended(text: str) -> str:
 
 def lines_of(text: str) -> Iterator[str]:
     """One at a time, because often only the first are needed."""
-    return (line[0] for line in re.finditer(r".*\n|.+", text))
+    return map(itemgetter(0), re.finditer(r".*\n|.+", text))
 
 
 def _find_separator(lines: list[str]) -> str:

@@ -112,7 +112,7 @@ class Network:
         keys += np.maximum(first, second)
         keys[first == second] = -1
         loops, rows = int((keys < 0).sum()), len(keys)
-        order = _argsort(keys)[loops:] if edge_attributes else None
+        order = quick_argsort(keys)[loops:] if edge_attributes else None
         keys.sort()
         keys = keys[loops:]
         is_new = np.concatenate([np.ones(min(len(keys), 1), bool), keys[1:] != keys[:-1]])
@@ -350,7 +350,7 @@ class Network:
         return {taxon for taxon in map(taxon_of, self.names) if taxon and taxon.isdigit()}
 
 
-def _argsort(keys: NDArray[np.integer]) -> NDArray[np.int64]:
+def quick_argsort(keys: NDArray[np.integer]) -> NDArray[np.int64]:
     """Sorting 32-bit keys with their positions in the low bits is six times as fast as NumPy's argsort."""
     if keys.dtype != np.int32:
         return np.argsort(keys)

@@ -48,7 +48,7 @@ def names_ids(cell: str) -> bool:
     """Whether a cell, as it is written, is a usual name for a column of ids, and no gene such as ID1 or SRC."""
     name = column_name(cell)
     is_usual = role(name) == PROTEIN or re.fullmatch(r"(?:[a-z]+_)+(?:ids?|names?)|(?:gene|protein)s|x", name)
-    return bool(is_usual) and not re.fullmatch(r"(?i:[a-z]{1,4}\d|src|dst)|X", cell)
+    return bool(is_usual) and not re.fullmatch(r"(?i:[a-z]{1,3}\d|src|dst)|X", cell)
 
 
 def sides(header: Sequence[str], column: int) -> list[int]:

@@ -51,6 +51,10 @@ def test_a_list_of_ids(write, text):
     assert (network.origin.format, network.nodes, network.n_edges) == ("ids", ("ARG5,6", "ID1", "unc-54"), 0)
 
 
+def test_the_first_of_a_series_is_no_header(write):
+    assert read_network(write("gene1 ; gene2")).nodes == ("gene1", "gene2")
+
+
 def test_the_bars_of_a_fasta_id_are_no_separator(write, edges):
     assert read_network(write("sp|P10000|A_YEAST ; sp|P10001|B_YEAST")).n_nodes == 2
     assert edges(read_network(write("a|b ; b|c"))) == {"a b", "b c"}
