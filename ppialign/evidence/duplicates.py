@@ -14,7 +14,7 @@ SEARCHED_SHARE = 0.1  # of the proteins have a hit within their species if that 
 ISOFORM_SCORE = 0.9  # of the shorter protein's score with itself: a skipped exon costs a gap and no more
 NEARLY_TIED = 0.97  # of a protein's best score
 REDUNDANT_SHARE = 0.35  # of best hits are nearly tied in a proteome with isoforms, and up to 0.15 in one without
-REDUNDANT_SCORE = 0.6  # of the best; an isoform that lacks more is a weak rival anyway
+ALIKE = 0.8  # the ratio of two isoforms' scores; one that lacks more is a weak rival anyway
 
 Links = tuple[NDArray[np.intp], NDArray[np.intp]]
 
@@ -37,14 +37,17 @@ def self_scores(hits: Hits, side: int) -> Doubles:
     )
 
 
-def duplicate_sets(hits: Hits, side: int) -> NDArray[np.int64]:
+def duplicate_sets(hits: Hits, side: int) -> NDArray[np.intp]:
     """For each hit, a label that its protein of species 0 or 1 shares with its isoforms and recent duplicates."""
     within = searched_within(hits, side)
-    first, second = _by_best_partner(hits, side) if within is None else _by_own_hits(hits, side, within)
+    if within is None:
+        first, second = _by_best_partner(hits, side, ALIKE)
+    else:  # a search may leave out the hits between the isoforms of a protein that is no one's best
+        first, second = np.hstack([_by_own_hits(hits, side, within), _by_best_partner(hits, side, NEARLY_TIED)])
     ends = hits.ends[side]
     size = max(own.max(initial=0) for own in (ends, first, second)) + 1
     links = sparse.coo_array((np.ones(len(first), np.bool_), (first, second)), shape=(size, size))
-    return connected_components(links, directed=False)[1][ends].astype(np.int64)
+    return connected_components(links, directed=False)[1][ends].astype(np.intp)
 
 
 def _by_own_hits(hits: Hits, side: int, within: Hits) -> Links:
@@ -60,15 +63,15 @@ def _by_own_hits(hits: Hits, side: int, within: Hits) -> Links:
     return within.rows[linked], within.columns[linked]
 
 
-def _by_best_partner(hits: Hits, side: int) -> Links:
-    """Without such hits, a proteome shows that it is redundant by how many best hits are nearly tied.
+def _by_best_partner(hits: Hits, side: int, least_ratio: float) -> Links:
+    """A proteome shows that it has isoforms by how many best hits are nearly tied.
 
-    Proteins with one best partner then belong together. They are linked through a further node for that partner.
+    Proteins then belong together if they have the same best partner, with like scores.
     """
-    ends, partners = hits.ends[side], hits.ends[1 - side]
-    is_best = hits.ordinary & (hits.scores == hits.best_scores[side])
-    share = hits.scores / hits.best_scores[1 - side]
-    tied = np.bincount(partners[is_best & (share >= NEARLY_TIED)])
+    best = np.flatnonzero(hits.ordinary & (hits.scores == hits.best_scores[side]))
+    best = best[np.lexsort((hits.scores[best], hits.ends[1 - side][best]))]
+    ends, partners, scores = hits.ends[side][best], hits.ends[1 - side][best], hits.scores[best]
+    tied = np.bincount(partners[scores >= NEARLY_TIED * hits.best_scores[1 - side][best]])
     is_redundant = np.count_nonzero(tied > 1) > REDUNDANT_SHARE * np.count_nonzero(tied)
-    linked = is_best & (share >= REDUNDANT_SCORE) & is_redundant
-    return ends[linked], partners[linked] + ends.max(initial=0) + 1
+    linked = is_redundant & (partners[:-1] == partners[1:]) & (scores[:-1] >= least_ratio * scores[1:])
+    return ends[:-1][linked], ends[1:][linked]

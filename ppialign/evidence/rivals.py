@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,31 +15,30 @@ from ppialign.runtime.types import Doubles
 WHOLE_PROTEIN = 0.7  # a hit that spans this share of a protein leaves no room for another domain of like size
 SIDE_BY_SIDE = 1.1  # shares of a protein that add up to this may lie apart, since alignments overrun their ends
 MOST_PARTS = 5  # as in the fungal AROM protein
-CLOSE_DIVERGENCE = 0.3  # of a protein's score with itself; nearly all the fitted orthologs have lost more
-LEAST_DIVERGENCE = 0.02  # a residue or two, so that one change never decides
+CLOSE_DIVERGENCE = 0.5  # of a protein's score with itself; most of the fitted orthologs have lost more
+NOISE_BITS = 10.0  # about three residues, so that one change never decides
+TIGHT_RATIO, TIGHT_MEMBERS = 0.9, 8  # between distant species, hardly any family has so many pairs so close together
 PAIRING_ROUNDS = 8  # later rounds pair only the remote members of large families
 
 
 @dataclass(frozen=True, eq=False)
 class Rivals:
-    """The best hit between each two sets of duplicates. The tuples hold a value a hit for each species."""
+    """The best hit between each two sets of duplicates. The lists hold a value a hit for each species."""
 
-    ends: tuple[NDArray[np.int64], NDArray[np.int64]]
+    ends: list[NDArray[np.intp]]
     bits: Doubles
-    sharpness: tuple[Doubles, Doubles]  # the power on a ratio of scores: above 1 if the best hit is nearly identical
+    sharpness: list[Doubles]  # the power on a ratio of scores: above 1 if the best hit is nearly identical
     of_hits: NDArray[np.intp]  # the one that stands for each of the original hits
 
     @classmethod
     def of(cls, hits: Hits, bits: Doubles) -> Rivals:
-        first, second = (MOST_PARTS * duplicate_sets(hits, side) + _fused_parts(hits, side) for side in (0, 1))
-        keys, of_hits = np.unique((first << 32) + second, return_inverse=True)
-        ends = keys >> 32, keys & 0xFFFFFFFF
-        own_scores = [self_scores(hits, side)[hits.ends[side]] for side in (0, 1)]
-        is_known = np.minimum(*own_scores) > 0
-        kept = group_maxima(of_hits, np.minimum(bits / np.maximum(np.maximum(*own_scores), 1), 1) * is_known)
-        divergence = [1 - group_maxima(own, kept)[own] + LEAST_DIVERGENCE for own in ends]
-        first_power, second_power = (np.maximum(CLOSE_DIVERGENCE / own, 1) for own in divergence)
-        return cls(ends, group_maxima(of_hits, bits), (first_power, second_power), of_hits)
+        first, second = (duplicate_sets(hits, side) for side in (0, 1))
+        merged = replace(hits, rows=first, columns=second, scores=bits).distinct()
+        of_hits = merged.find(first, second)
+        own_scores = np.array([self_scores(hits, side)[hits.ends[side]] for side in (0, 1)])
+        kept = group_maxima(of_hits, (own_scores.min(axis=0) > 0) * bits / np.maximum(own_scores.max(axis=0), bits))
+        ends = [MOST_PARTS * merged.ends[side] + _fused_parts(merged, side) for side in (0, 1)]
+        return cls(ends, merged.scores, [_sharpness(merged, side, kept) for side in (0, 1)], of_hits)
 
     @cached_property
     def best(self) -> list[Doubles]:
@@ -76,6 +75,21 @@ def best_rival(ends: NDArray[np.integer], scores: Doubles) -> Doubles:
     best = group_maxima(ends, scores)[ends]
     alone_on_top = (scores == best) & (np.bincount(ends, scores == best)[ends] == 1)
     return np.where(alone_on_top, group_maxima(ends, scores * ~alone_on_top)[ends], best)
+
+
+def _sharpness(hits: Hits, side: int, kept: Doubles) -> Doubles:
+    """The less a protein has changed, the more a small lead says. `kept` is each score over the highest possible, or 0.
+
+    Where that is not known, a family may show it: its members score nearly alike, and still pair off.
+    """
+    ends, others, best = hits.ends[side], hits.ends[1 - side], hits.best_scores[side]
+    kept = group_maxima(ends, kept)
+    has_partner = np.bincount(others, hits.reciprocal_best)[others] > 0
+    is_tight = hits.are_bits & has_partner & (hits.scores >= TIGHT_RATIO * best)
+    members = np.bincount(ends, is_tight)
+    alike = np.bincount(ends, is_tight * hits.scores / best) / np.maximum(members, 1)
+    kept = np.where((kept == 0) & (members >= TIGHT_MEMBERS), alike, kept)
+    return np.maximum(CLOSE_DIVERGENCE / (1 - kept[ends] + NOISE_BITS / best), 1)
 
 
 def _fused_parts(hits: Hits, side: int) -> NDArray[np.intp]:

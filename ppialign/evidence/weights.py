@@ -1,19 +1,19 @@
 """The weights of `hit_model`, as `python -m scripts.species.fit` writes them."""
 
 HIT_WEIGHTS = {
-    "constant": -1.745,
-    "log_score": 1.130,
-    "near_chance": -1.196,
-    "log_coverage": 0.420,
-    "gap_to_best": -0.722,
-    "gap_to_partner": -0.390,
-    "margin_over_rivals": 0.628,
-    "share_among_rivals": 0.353,
-    "family_size": -1.078,
-    "gap_in_a_family": 0.081,
-    "across_old_paralogs": -0.655,
-    "behind_its_duplicate": -3.086,
-    "networks_only": -0.980,
+    "constant": -1.776,
+    "log_score": 1.118,
+    "near_chance": -1.207,
+    "log_coverage": 0.444,
+    "gap_to_best": -0.655,
+    "gap_to_partner": -0.393,
+    "margin_over_rivals": 0.630,
+    "share_among_rivals": 0.355,
+    "family_size": -1.010,
+    "gap_in_a_family": 0.041,
+    "across_old_paralogs": -0.488,
+    "behind_its_duplicate": -3.033,
+    "networks_only": -0.983,
 }
 
 SECOND_SEARCH_WEIGHTS = {
