@@ -49,9 +49,9 @@ def predict_terms(
     >>> import networkx as nx
     >>> from ppialign import align
     >>> found = align(nx.path_graph("ab"), nx.path_graph("xy"), anchors={"a": "x", "b": "y"})
-    >>> predict_terms(found, {"a": [5840]}, target=1, top=1)[["network", "protein", "term", "source"]]
-       network protein        term source
-    0        2       x  GO:0005840      a
+    >>> table = predict_terms(found, {"a": [5840]})
+    >>> table.loc[table.confidence > 0, ["network", "protein", "term", "source"]].to_numpy().tolist()
+    [[2, 'x', 'GO:0005840', 'a']]
     """
     comparison = as_comparison(alignment, similarity)
     networks = comparison.networks.values()

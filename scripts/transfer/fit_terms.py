@@ -26,7 +26,7 @@ from ppialign.inference.terms.model import Weights, corrected, evenly, probabili
 from ppialign.inference.terms.prediction import voting_terms
 from ppialign.inference.terms.recovery import without_rows
 from ppialign.inference.terms.voters import Voters, find_voters
-from ppialign.inference.terms.votes import Poll, Votes, in_blocks
+from ppialign.inference.terms.votes import Poll, Votes, in_blocks, narrowed
 from ppialign.model.arrays import row_sizes
 from ppialign.model.functions import join_annotations
 from ppialign.runtime.threads import Workers, workers
@@ -46,7 +46,9 @@ TARGETS = [  # the data set, the target, and its hits with each source
     ("IsoBase", ISOBASE, "human", {"yeast": "isobase/hssc.sim"}),
 ]
 STATES = {"proteome": 0.0, "network": 0.0, "5% annotated": 0.05, "80% annotated": 0.8}  # the share that keeps its terms
-FITTED, JUDGED = 600, 1500  # proteins of each case
+# Proteins of a case. Many of the terms that come with mentha and IsoBase were inferred, so these count less.
+FITTED = {"IntAct": 1600, "mentha": 350, "IsoBase": 350}
+JUDGED = 1500
 ROUNDS = 3  # each sample is drawn where the last weights were wrong
 
 
@@ -58,6 +60,7 @@ class Case:
     poll: Poll
     truth: sparse.csr_array
     hidden: Indices
+    examples: Indices
     scored: NDArray[np.bool_]
 
     def without_networks(self) -> Case:
@@ -81,29 +84,47 @@ def read_cases(data: Path) -> Iterator[Case]:
                 functions = join_annotations(sets, ontology, *comparison.networks.values())
                 voters = find_voters(comparison, 0)
                 terms = voting_terms(voters, functions)
-            truth = terms[: voters.size]
+            truth = narrowed(terms[: voters.size])
             annotated = np.flatnonzero(row_sizes(truth))
             hidden = annotated[np.random.default_rng(0).random(len(annotated)) >= share]
             uses = [(own.sum(axis=0), np.count_nonzero(row_sizes(own))) for own in functions.implied]
             scored = np.all([(counts >= 3) & (counts <= 0.03 * size) for counts, size in uses], axis=0)
             poll = Poll(voters, without_rows(terms, hidden))
-            yield Case(f"{title} {target}, {state}", target, voters, poll, truth, hidden, scored)
+            yield Case(
+                f"{title} {target}, {state}", target, voters, poll, truth, hidden, evenly(hidden, FITTED[title]), scored
+            )
 
 
-def fitted(cases: list[Case], pool: Workers) -> Weights:
-    """The first sample is drawn as if every term had a chance of a twentieth."""
-    names = [name for name, _ in cases[0].poll.features(cases[0].poll.votes(cases[0].hidden[:1]))]
-    weights = dict.fromkeys(names, 0.0) | {"intercept": -3.0}
-    for _ in range(ROUNDS):
-        samples = [surprises(case.poll, evenly(case.hidden, FITTED), weights, case.truth, pool) for case in cases]
-        weights = corrected(weights, samples)
-    return weights
+def fitted(cases: list[Case], pool: Workers) -> dict[str, Weights]:
+    """The weights for unannotated targets start from the others, and so keep those of the votes that they never see."""
+
+    def improved(weights: Weights, are_annotated: bool, rounds: int) -> Weights:
+        chosen = [case for case in cases if bool(case.poll.studied) == are_annotated]
+        for _ in range(rounds):
+            weights = corrected(
+                weights, [surprises(own.poll, own.examples, weights, own.truth, pool) for own in chosen]
+            )
+        return weights
+
+    poll = cases[0].poll
+    start = {name: 0.0 for name, _ in poll.features(poll.votes(cases[0].hidden[:1]))} | {"intercept": -3.0}
+    annotated = improved(start, True, ROUNDS)
+    return {"ANNOTATED": annotated, "UNANNOTATED": improved(annotated, False, ROUNDS - 1)}
 
 
-def figures(case: Case, weights: Weights | None, pool: Workers) -> str:
-    """Without weights, the hits vote alone. With enough annotated proteins, the weights are fitted as in a run."""
+def write(weights: dict[str, Weights]) -> None:
+    with open(weights_module.__file__, "w") as file:
+        print(f'"""{weights_module.__doc__}"""', file=file)
+        for title, own in weights.items():
+            lines = "".join(f'    "{name}": {value:.4f},\n' for name, value in own.items())
+            print(f"\n{title} = {{\n{lines}}}", file=file)
+
+
+def figures(case: Case, fixed: dict[str, Weights] | None, pool: Workers) -> str:
+    """Without weights, the hits vote alone. With annotated proteins, the weights are fitted as in a run."""
     poll, judged = case.poll, evenly(case.hidden, JUDGED)
-    if weights and poll.annotated.sum() >= 100:
+    weights = fixed and fixed["ANNOTATED" if poll.studied else "UNANNOTATED"]
+    if weights and poll.studied:
         weights = corrected(weights, [surprises(poll, np.flatnonzero(poll.annotated), weights, poll.own, pool)])
 
     def scores(votes: Votes) -> tuple[np.ndarray, np.ndarray]:
@@ -123,9 +144,7 @@ def main() -> None:
     cases = list(read_cases(Path(os.environ["PPIALIGN_DATA"])))
     plain = [case.without_networks() for case in cases]
     with workers() as pool:
-        weights = fitted(cases, pool)
-        lines = "".join(f'    "{name}": {value:.4f},\n' for name, value in weights.items())
-        Path(weights_module.__file__).write_text(f'"""{weights_module.__doc__}"""\n\nFIXED_WEIGHTS = {{\n{lines}}}\n')
+        write(fitted(cases, pool))
         print("| target | vote of hits | without the networks | model |\n|---|---|---|---|")
         for species in dict.fromkeys(case.species for case in cases):
             held_out = [fitted([case for case in own if case.species != species], pool) for own in (plain, cases)]

@@ -24,3 +24,27 @@ def test_gene_numbers_that_a_data_frame_wrote_as_floats(write):
 def test_quickgos_own_evidence_code_counts(write):
     row = "UniProtKB\tP1\tenables\tGO:0000001\tPMID:1\tECO:0000203\t\t\t20200101\tUniProt\t\tgoEvidence=IEA\n"
     assert read_annotations(write(row)).terms == {"P1": set()}
+
+
+@pytest.mark.parametrize(
+    ("code", "is_experimental"),
+    [
+        (269, True),
+        (5589, True),
+        (1225, True),
+        (304, True),
+        (8006, False),
+        (5546, False),
+        (6076, False),
+        (999999, False),
+    ],
+)
+def test_only_codes_that_are_known_to_be_experimental_count(write, code, is_experimental):
+    found = read_annotations(write(VERSIONS["!gpad-version: 2.0\n"].format("P1", "", 1, code)))
+    assert (bool(found.terms["P1"]), "P1" in found.inferred) == (is_experimental, not is_experimental)
+
+
+def test_a_term_with_an_experiment_is_not_inferred_and_one_without_data_is_neither(write):
+    rows = [("P1", "", 1, 501), ("P1", "", 1, 314), ("P1", "", 2, 501), ("P1", "", 3, 307)]
+    found = read_annotations(write("".join(VERSIONS["!gpad-version: 2.0\n"].format(*row) for row in rows)))
+    assert (found.terms, found.inferred) == ({"P1": {"GO:0000001"}}, {"P1": {"GO:0000002"}})

@@ -9,7 +9,7 @@ from ppialign.runtime.compilation import lean_kernel
 
 Indices = NDArray[np.intp]
 Singles = NDArray[np.float32]
-Sets = tuple[Indices, NDArray[np.int32]]  # where each row of a CSR matrix starts, and its columns
+Sets = tuple[NDArray[np.int32], NDArray[np.int32]]  # where each row of a CSR matrix starts, and its columns
 
 
 @lean_kernel
@@ -53,6 +53,16 @@ def tally(
             for kind in range(kinds + 1):
                 sums[term, kind] = 0
     return count
+
+
+@lean_kernel
+def look_up(sets: Sets, rows: Indices, columns: Indices, holder: Indices, found: NDArray[np.bool_]) -> None:
+    """Whether each row has its column. Equal rows follow each other, and `holder` starts as -1 for each column."""
+    for k in range(len(rows)):
+        if k == 0 or rows[k] != rows[k - 1]:
+            for entry in range(sets[0][rows[k]], sets[0][rows[k] + 1]):
+                holder[sets[1][entry]] = rows[k]
+        found[k] = holder[columns[k]] == rows[k]
 
 
 @lean_kernel

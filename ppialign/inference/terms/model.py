@@ -10,14 +10,20 @@ from scipy import sparse
 from ppialign.evidence.logistic import fit, probability
 from ppialign.inference.terms.kernels import Indices, Singles
 from ppialign.inference.terms.votes import TYPICAL_FREQUENCY, Poll, Votes, in_blocks
+from ppialign.inference.terms.weights import ANNOTATED, UNANNOTATED
 from ppialign.runtime.threads import Workers
 from ppialign.runtime.types import Doubles
 
-MOST_EXAMPLES = 3000  # annotated proteins; more change no figure
+MOST_EXAMPLES = 2000  # annotated proteins; more change no figure
 RIDGE = 5.0  # how firmly each weight is held at the value that it starts from
 
 Weights = Mapping[str, float]
 Examples = tuple[Doubles, Doubles]  # features by rows, and each row's label
+
+
+def fixed_weights(poll: Poll) -> Weights:
+    """The more of the target is annotated, the less the sources' votes have to say."""
+    return {name: bare + poll.studied * (ANNOTATED[name] - bare) for name, bare in UNANNOTATED.items()}
 
 
 def probabilities(poll: Poll, votes: Votes, weights: Weights) -> Singles:

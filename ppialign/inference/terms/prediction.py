@@ -11,13 +11,12 @@ import pandas as pd
 from scipy import sparse
 
 from ppialign.evidence.levels import LIKELY
-from ppialign.inference.terms.kernels import Indices, best_below
-from ppialign.inference.terms.model import Weights, corrected, probabilities, surprises
+from ppialign.inference.terms.kernels import Indices, Singles, best_below
+from ppialign.inference.terms.model import Weights, corrected, fixed_weights, probabilities, surprises
 from ppialign.inference.terms.recovery import recovered_by_sources
 from ppialign.inference.terms.table import Offers, term_table
 from ppialign.inference.terms.voters import Voters, find_voters
-from ppialign.inference.terms.votes import Poll, as_sets, in_blocks
-from ppialign.inference.terms.weights import FIXED_WEIGHTS
+from ppialign.inference.terms.votes import Poll, Votes, as_sets, in_blocks, narrowed
 from ppialign.model.comparison import Comparison
 from ppialign.model.functions import Functions
 from ppialign.runtime.threads import workers
@@ -55,8 +54,9 @@ def predict_terms(
 ) -> TermPredictions:
     """Give a probability to the terms that each protein of one species neither has nor is known to lack (`NOT`).
 
-    It is the share of annotated proteins with such evidence that have the term. The model is fitted to the target's
-    own annotations if it has enough that are not inferred, and has fixed weights if not.
+    It is the share of annotated proteins with such evidence that have the term, lowered for a protein that is well
+    annotated already. The model is fitted to the target's own annotations if it has enough that are not inferred, and
+    has fixed weights if not.
 
     Args:
         comparison: any species of it may have annotations, the target too.
@@ -83,13 +83,14 @@ def predict_terms(
     poll = Poll(voters, voting_terms(voters, functions))
     examples = np.flatnonzero(functions.curated[target][voters.nodes[0]])
     is_fitted = len(examples) >= LEAST_EXAMPLES
-    settled = (functions.implied[target] + functions.excluded[target])[voters.nodes[0]]
+    settled = narrowed((functions.implied[target] + functions.excluded[target])[voters.nodes[0]])
     wanted = np.flatnonzero(poll.annotated == 0) if unannotated_only else np.arange(voters.size)
     with workers(threads) as pool:
-        weights: Weights = FIXED_WEIGHTS
+        weights = fixed_weights(poll)
         if is_fitted:
             weights = corrected(weights, [surprises(poll, examples, weights, poll.own, pool)])
-        offers = Offers.joined(pool.map(partial(_offers, poll, weights, settled, functions), in_blocks(wanted)))
+        offer = partial(_offers, poll, weights, settled, narrowed(functions.ancestry))
+        offers = Offers.joined(pool.map(offer, in_blocks(wanted)))
         recovered = recovered_by_sources(voters, poll, examples, pool)
     table = term_table(offers.best(top), comparison, functions, voters, poll)
     expectation = {
@@ -109,17 +110,19 @@ def voting_terms(voters: Voters, functions: Functions) -> sparse.csr_array:
     return (stated @ functions.ancestry).sorted_indices()
 
 
-def _offers(poll: Poll, weights: Weights, settled: sparse.csr_array, functions: Functions, block: Indices) -> Offers:
+def _offers(
+    poll: Poll, weights: Weights, settled: sparse.csr_array, ancestry: sparse.csr_array, block: Indices
+) -> Offers:
     """The rows of the table for one block of proteins."""
     votes = poll.votes(block)
-    chances = probabilities(poll, votes, weights).round(4)
+    chances = _if_still_lacking(probabilities(poll, votes, weights), votes).round(4)
     least = np.maximum(LEAST_GAIN * poll.frequency / (1 + (LEAST_GAIN - 1) * poll.frequency), LEAST_PROBABILITY)
     rows = np.flatnonzero(chances >= least[votes.terms])
     rows = rows[~votes.select(rows).are_in(settled)]
 
     starts = np.append(np.searchsorted(votes.proteins[rows], block), len(rows))
-    scratch, below = np.zeros(len(functions.terms), np.float32), np.empty(len(rows), np.float32)
-    best_below(starts, votes.terms[rows], chances[rows], as_sets(functions.ancestry), scratch, below)
+    scratch, below = np.zeros(ancestry.shape[0], np.float32), np.empty(len(rows), np.float32)
+    best_below(starts, votes.terms[rows], chances[rows], as_sets(ancestry), scratch, below)
     rows = rows[chances[rows] > below]
 
     rows = rows[np.lexsort((-chances[rows], votes.proteins[rows]))]
@@ -128,13 +131,23 @@ def _offers(poll: Poll, weights: Weights, settled: sparse.csr_array, functions: 
     return Offers.of(votes.select(rows), chances[rows])
 
 
+def _if_still_lacking(chances: Singles, votes: Votes) -> Singles:
+    """A protein that has most of its expected terms was studied well, so one that it lacks is more often just wrong.
+
+    The odds are multiplied by the share that it lacks, in which the confident terms count most.
+    """
+    expected = np.bincount(votes.proteins, chances**2)[votes.proteins]
+    lacking = np.bincount(votes.proteins, chances**2 * ~votes.known)[votes.proteins]
+    return np.asarray(chances * lacking / (chances * lacking + (1 - chances) * expected + 1e-12), np.float32)
+
+
 def _remarks(expectation: dict[str, Any], top_has_annotated: bool) -> tuple[str, ...]:
     if not expectation["rows"]:
         return ("No GO term is predicted: the hits, neighbours and paralogs suggest none that a protein lacks.",)
     basis = "fixed weights, as the target has too few annotations that are not inferred"
     if expectation["fitted_on"]:
         basis = f"weights fitted on {expectation['fitted_on']:,} annotated proteins of the target"
-    caveat = ", or fewer where a well-studied protein lacks the term for a reason" if top_has_annotated else ""
+    caveat = "; for proteins that have other terms this is a rough estimate" if top_has_annotated else ""
     remarks = [
         f"{expectation['rows']:,} GO terms are predicted, {expectation['likely']:,} of them likely, with {basis}. "
         f"About {expectation['expected_right']:.0f} of the top {expectation['top']} should be right{caveat}."

@@ -10,7 +10,7 @@ from ppialign.inference.terms.kernels import Indices, Singles
 from ppialign.inference.terms.model import evenly, probabilities
 from ppialign.inference.terms.voters import Voters
 from ppialign.inference.terms.votes import Poll, in_blocks
-from ppialign.inference.terms.weights import FIXED_WEIGHTS
+from ppialign.inference.terms.weights import UNANNOTATED
 from ppialign.model.arrays import membership, row_sizes
 from ppialign.runtime.threads import Workers
 
@@ -24,7 +24,9 @@ def recovered_by_sources(voters: Voters, poll: Poll, annotated: Indices, pool: W
     Returns None if the target has no annotations, or no best hit has a specific term.
     """
     judged, specific = evenly(annotated, MOST_JUDGED), poll.in_sources <= SPECIFIC
-    copied = best_hit_terms(poll, judged)[:, specific]
+    if not len(judged):
+        return None
+    copied = _best_hit_terms(poll, judged)[:, specific]
     if not copied.nnz:
         return None
     blind = Poll(voters, without_rows(poll.terms, np.arange(voters.size)))
@@ -32,7 +34,7 @@ def recovered_by_sources(voters: Voters, poll: Poll, annotated: Indices, pool: W
     def guess(block: Indices) -> tuple[Singles, NDArray[np.bool_]]:
         votes = blind.votes(block)
         votes = votes.select(np.flatnonzero(specific[votes.terms]))
-        return probabilities(blind, votes, FIXED_WEIGHTS), votes.are_in(poll.own)
+        return probabilities(blind, votes, UNANNOTATED), votes.are_in(poll.own)
 
     chances, are_right = map(np.concatenate, zip(*pool.map(guess, in_blocks(judged)), strict=True))
     known = poll.own[judged][:, specific]
@@ -45,13 +47,11 @@ def recovered_by_sources(voters: Voters, poll: Poll, annotated: Indices, pool: W
     }
 
 
-def best_hit_terms(poll: Poll, proteins: Indices) -> sparse.csr_array:
+def _best_hit_terms(poll: Poll, proteins: Indices) -> sparse.csr_array:
     """For each of the proteins, the terms of its best annotated hit."""
     hits = poll.shares["hits"][proteins].sorted_indices()
     rows = np.flatnonzero(row_sizes(hits))
-    return (
-        membership(rows, hits.argmax(axis=1).ravel()[rows], hits.shape) @ poll.terms if len(rows) else hits @ poll.terms
-    )
+    return membership(rows, hits.argmax(axis=1).ravel()[rows], hits.shape) @ poll.terms
 
 
 def without_rows(terms: sparse.csr_array, rows: Indices) -> sparse.csr_array:

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.inference.terms.kernels import Indices, Singles, find_carriers
+from ppialign.inference.terms.kernels import Indices, Sets, Singles, find_carriers
 from ppialign.inference.terms.voters import KINDS, Voters
 from ppialign.inference.terms.votes import LEAST_VOTES, Poll, Votes, as_sets
 from ppialign.model.comparison import Comparison
@@ -132,9 +132,11 @@ def term_table(
     return pd.DataFrame({name: pd.Series(columns[name], dtype=kind) for name, kind in COLUMNS.items()}, copy=False)
 
 
-def _strongest_first(shares: sparse.csr_array) -> tuple[Indices, NDArray[np.int32]]:
+def _strongest_first(shares: sparse.csr_array) -> Sets:
     starts, columns = as_sets(shares)
-    return starts, columns[np.lexsort((columns, -shares.data, np.repeat(np.arange(len(starts) - 1), np.diff(starts))))]
+    rows = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+    # Positive floats are ordered as their bits are, so one sort of whole numbers does for rows and shares.
+    return starts, columns[np.argsort((rows << 32) - shares.data.astype(np.float32).view(np.int32), kind="stable")]
 
 
 def _cells(voters: Indices, *names: NDArray[np.object_]) -> list[NDArray[np.object_]]:

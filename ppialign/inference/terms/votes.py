@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.inference.terms.kernels import Indices, Sets, Singles, tally
+from ppialign.inference.terms.kernels import Indices, Sets, Singles, look_up, tally
 from ppialign.inference.terms.voters import KINDS, Voters, as_shares
 from ppialign.model.arrays import row_sizes
 
-LEAST_VOTES = 0.06  # a term with less, summed over the kinds, hardly ever reaches the table
+LEAST_VOTES = 0.08  # a term with less, summed over the kinds, hardly ever reaches the table
 BLOCK = 64  # proteins whose terms are weighed at once; their arrays then fit the processor's cache
 IMAGINED = 200  # proteins that are added to every count, so that a handful of annotations set no frequency
 TYPICAL_FREQUENCY = 0.02  # features are centred here, which keeps their weights apart
@@ -25,8 +25,13 @@ def in_blocks(proteins: Indices) -> list[Indices]:
     return [proteins[start : start + BLOCK] for start in range(0, len(proteins), BLOCK)]
 
 
+def narrowed(matrix: sparse.csr_array) -> sparse.csr_array:
+    """The same matrix with 32-bit indices, so that `as_sets` need not copy it for each block."""
+    return sparse.csr_array((matrix.data, *as_sets(matrix)[::-1]), shape=matrix.shape)
+
+
 def as_sets(matrix: sparse.csr_array) -> Sets:
-    return np.asarray(matrix.indptr, np.intp), np.asarray(matrix.indices, np.int32)
+    return np.asarray(matrix.indptr, np.int32), np.asarray(matrix.indices, np.int32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +47,7 @@ class Votes:
         return Votes(self.proteins[rows], self.terms[rows], self.shares[:, rows], self.known[rows])
 
     def are_in(self, terms: sparse.csr_array) -> NDArray[np.bool_]:
-        return _look_up(terms, self.proteins, self.terms)
+        return _are_in(terms, self.proteins, self.terms)
 
 
 class Poll:
@@ -50,7 +55,7 @@ class Poll:
 
     def __init__(self, voters: Voters, terms: sparse.csr_array) -> None:
         """`terms` has a row for each voter, with ancestors."""
-        self.terms, self.own = terms, terms[: voters.size]
+        self.terms, self.own = terms, narrowed(terms[: voters.size])
         is_annotated = (row_sizes(terms) > 0).astype(np.float32)
         self.annotated = is_annotated[: voters.size]
         self.n_annotated = int(is_annotated.sum())
@@ -70,6 +75,7 @@ class Poll:
         self._carriers = self.own.sum(axis=0).astype(np.float32) + IMAGINED * self.in_conserved
         self._population = float(self.annotated.sum()) + IMAGINED
         self.frequency = self._carriers / self._population
+        self.studied = 1 - IMAGINED / self._population
         judged = sparse.diags_array(self.annotated) @ self.shares["counterparts"] @ terms
         self._votes_cast = judged.sum(axis=0).astype(np.float32)
         self._votes_right = judged.multiply(self.own).sum(axis=0).astype(np.float32)
@@ -82,7 +88,7 @@ class Poll:
         shares = np.empty((len(rows), len(KINDS)), np.float32)
         count = tally(proteins, *self._arrays, LEAST_VOTES, *scratch, rows, terms, shares)
         rows, terms = rows[:count], terms[:count].copy()
-        return Votes(proteins[rows], terms, shares[:count].T.copy(), _look_up(self.own, proteins[rows], terms))
+        return Votes(proteins[rows], terms, shares[:count].T.copy(), _are_in(self.own, proteins[rows], terms))
 
     def features(self, votes: Votes) -> Iterator[tuple[str, Singles]]:
         """Each feature's name, and its value for each row."""
@@ -122,10 +128,10 @@ class Poll:
         yield "record of the term x counterparts", record * np.sqrt(counterparts)
 
 
-def _look_up(matrix: sparse.csr_array, rows: Indices, columns: Indices) -> NDArray[np.bool_]:
-    """The entries in a few rows, which come in order."""
-    is_new = np.diff(rows, prepend=-1) > 0
-    return matrix[rows[is_new]].toarray()[np.cumsum(is_new) - 1, columns]
+def _are_in(matrix: sparse.csr_array, rows: Indices, columns: Indices) -> NDArray[np.bool_]:
+    found = np.empty(len(rows), np.bool_)
+    look_up(as_sets(matrix), rows, columns, np.full(matrix.shape[1], -1), found)
+    return found
 
 
 def _frequencies(terms: sparse.csr_array, weights: Singles) -> Singles:
