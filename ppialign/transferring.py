@@ -88,7 +88,9 @@ def transfer(
     settings = settings.changed(changes, ("seed", "threads", "sequence_weight"))
     networks = _named(_as_target(target), sources)
     comparison = compare_target(networks, similarity, score_type=score_type, settings=settings, progress=progress)
-    functions = None if annotations is None else join_annotations(annotations, ontology, *comparison.networks.values())
+    functions = None
+    if annotations is not None:
+        functions = join_annotations(annotations, ontology, *comparison.networks.values(), inferred=True)
     found = predict_species(
         comparison,
         0,

@@ -9,10 +9,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from ppialign.comparing import as_comparison
 from ppialign.inference.grouping import counterpart_groups, titles, with_singles
+from ppialign.inference.interactions.candidates import Candidates
 from ppialign.inference.modules import Module
+from ppialign.inference.products import entries
 from ppialign.model.comparison import Comparison
 from ppialign.model.groups import Groups
 from ppialign.model.network import Network
@@ -23,7 +26,7 @@ from ppialign.tables import join_list
 
 TableColumns = dict[str, list[Any]]
 
-LEAST_WITNESSES = 2  # with one, the two species merely differ
+FEWEST_SPECIES_WITH = 2  # an interaction that is called missing; with one, the two species merely differ
 
 
 def interaction_columns(result: Comparison | Pairs | Groups, most: int | None = None) -> TableColumns:
@@ -99,16 +102,17 @@ def _cells(rows: NDArray[np.intp], names: NDArray[np.object_], count: int) -> ND
     return cells
 
 
-def missing_columns(groups: Groups) -> TableColumns:
+def missing_columns(groups: Comparison | Groups) -> TableColumns:
     """The interactions that a species lacks although it has both groups, while most of the others have them.
 
     Only direct evidence counts for the others, and at least two must have it.
 
     Args:
-        groups: what `align_many` or `read_groups` returns.
+        groups: what `align_many` or `read_groups` returns, or a comparison.
 
     Returns:
-        The columns of missing.tsv. Those that the most other species have come first, and then the surest groups.
+        The columns of missing.tsv, most probable first. `probability` is that of `predict_interactions` for the
+        likeliest two members, or 0 where it lists none.
 
     >>> from ppialign import align_many
     >>> from ppialign.simulation import simulate_many
@@ -116,9 +120,11 @@ def missing_columns(groups: Groups) -> TableColumns:
     >>> missing_columns(align_many(clade.networks, clade.similarity))["species_with"][0]
     2
     """
+    comparison = as_comparison(groups)
+    groups = counterpart_groups(comparison)
     links, names = groups.interactions, np.array(groups.names, np.object_)
     have, could = links.direct.sum(axis=1), links.possible.sum(axis=1)
-    usual = (have >= LEAST_WITNESSES) & (2 * have > could - 1)
+    usual = (have >= FEWEST_SPECIES_WITH) & (2 * have > could - 1)
     link, species = np.nonzero(links.possible & ~links.present & usual[:, None])
 
     best, partners = np.zeros(groups.sizes.shape), np.zeros(groups.sizes.shape, np.intp)
@@ -126,7 +132,11 @@ def missing_columns(groups: Groups) -> TableColumns:
     for position, (network, group) in enumerate(zip(groups.networks.values(), groups.of_nodes, strict=True)):
         partners[:, position] = np.bincount(group + 1, network.degrees, len(groups) + 1)[1:]
     confidence = best[links.ends[link], species[:, None]].min(axis=1)
-    order = np.lexsort((-confidence, could[link], -have[link]))
+    probability = np.zeros(len(link))
+    for target in np.unique(species).tolist():
+        rows = species == target
+        probability[rows] = _likeliest_members(Candidates(comparison, target), groups, links.ends[link[rows]])
+    order = np.lexsort((-confidence, could[link], -have[link], -probability))
     link, species, confidence = link[order], species[order], confidence[order]
 
     ids, readable = (np.array(list(groups.listed(own).values()), np.object_) for own in (False, True))
@@ -138,15 +148,27 @@ def missing_columns(groups: Groups) -> TableColumns:
         "confidence": np.full(len(link), None) if groups.confidence is None else confidence,
         "species_with": have[link],
         "species_possible": could[link],
-        "present_in": np.array([",".join(compress(groups.networks, row)) for row in links.direct[link].tolist()]),
+        "present_in": np.array([join_list(compress(groups.networks, row)) for row in links.direct[link].tolist()]),
         "names1": readable[species, first],
         "names2": readable[species, second],
         "degree1": partners[first, species],
         "degree2": partners[second, species],
         "group1": names[first],
         "group2": names[second],
+        "probability": probability[order],
     }
     return {name: values.tolist() for name, values in columns.items()}
+
+
+def _likeliest_members(candidates: Candidates, groups: Groups, ends: NDArray[np.intp]) -> NDArray[np.float64]:
+    """For each two groups, the highest probability of an interaction between their members in the target."""
+    pairs, own = candidates.new, groups.of_nodes[candidates.target]
+    group = np.pad(own, (0, candidates.network.n_nodes - len(own)), constant_values=-1)[candidates.network.name_order]
+    first, second = np.sort([group[pairs.a], group[pairs.b]], axis=0)
+    rows = np.unique(first * len(groups) + second, return_index=True)[1]
+    rows = rows[first[rows] >= 0]
+    best = sparse.csr_array((pairs.scores[rows], (first[rows], second[rows])), shape=(len(groups), len(groups)))
+    return entries(best, *ends.T)
 
 
 def module_columns(groups: Comparison | Pairs | Groups, modules: Sequence[Module]) -> TableColumns:

@@ -48,7 +48,6 @@ def write_views(results: Sequence[Evaluation], options: Options, command: str, s
     """The report and the figures compare all results. They show the first in detail, as the other files do."""
     import evaluation
     from evaluation.groups import tables
-    from ppialign.inference.grouping import counterpart_groups
     from ppialign.runs.methods import methods_paragraph
     from ppialign.tables import write_columns
 
@@ -56,7 +55,7 @@ def write_views(results: Sequence[Evaluation], options: Options, command: str, s
     if options.get("interactions"):
         write_columns(options["interactions"], tables.interaction_columns(comparison))
     if options.get("missing"):
-        write_columns(options["missing"], tables.missing_columns(counterpart_groups(comparison)))
+        write_columns(options["missing"], tables.missing_columns(comparison))
     if options.get("modules"):
         write_modules(options["modules"], comparison, first.functions, options["seed"])
     if options.get("graphml"):

@@ -12,6 +12,7 @@ from ppialign.inference.complexes import complex_table, find_complexes
 from ppialign.inference.interactions.candidates import Candidates, Ranking
 from ppialign.inference.interactions.expectation import expectation, remarks
 from ppialign.inference.interactions.table import interaction_table
+from ppialign.inference.terms import predict_terms
 from ppialign.model.comparison import Comparison
 from ppialign.model.functions import Functions
 from ppialign.model.predictions import Predictions
@@ -58,8 +59,6 @@ def predict_species(
     """
     for part in parts:
         check_choice("parts", part, PARTS)
-    if not 0 <= target < len(comparison):
-        raise InputError(f"target must be the position of one of {', '.join(comparison.species)}; found {target}")
     if top is not None and top < 1:
         raise InputError(f"top must be at least 1, found {top}")
     candidates, size = Candidates(comparison, target), comparison[target].n_nodes
@@ -76,7 +75,14 @@ def predict_species(
         progress("Finding complexes", 0, 0)
         module, held = find_complexes(candidates, seed)
     listed = np.where((module <= (top or size)) & ("complexes" in parts), module, 0)
-    interactions = interaction_table(candidates, pairs, module)
+    interactions = interaction_table(candidates, pairs, candidates.support(pairs), module)
     complexes = complex_table(candidates, listed, held, functions)
     terms = None
+    if "terms" in parts and functions is not None:
+        progress("Predicting terms", 0, 0)
+        found = predict_terms(
+            comparison, target, functions, unannotated_only=unannotated_only, top=top, threads=threads
+        )
+        terms, expected["terms"] = found.table, found.expectation
+        said += found.remarks
     return Predictions(target, interactions, complexes, terms, expected, tuple(said))

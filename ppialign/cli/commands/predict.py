@@ -34,6 +34,12 @@ from ppialign.runtime.output import is_standard_output
     "Ranking",
     click.option("--min-confidence", type=Fraction(), metavar="C", help="Use only the pairs that reach C."),
     click.option("--top", type=click.IntRange(min=1), metavar="N", help="Keep the best N rows of each table."),
+    click.option(
+        "--bench",
+        metavar="SPECIES",
+        help="List experiments for one species, by its name or number: no pair that its file holds at any score, "
+        "and no complex filling the list.",
+    ),
 )
 @option_group("Hits (to rank pairs that have no confidence)", similarity_option, *SCORE_OPTIONS)
 @option_group("Annotations", *ANNOTATION_OPTIONS)
@@ -76,15 +82,28 @@ def command(files: tuple[str, ...], messages: Messages, **options: Any) -> None:
             raise InputError(f"{files[0]}: no confidence column, which --min-confidence needs; leave the option out")
         comparison = comparison.confident(options["min_confidence"])
 
-    interactions = evaluation.predict_interactions(comparison.between(0, 1), top=top, in_input=held_in_input)
+    target = _position(options["bench"], comparison.species) if options["bench"] else None
+    interactions = evaluation.predict_interactions(
+        comparison, top=top, in_input=held_in_input, target=target, bench=target is not None
+    )
     if held := interactions["in_input"].tolist().count(True):
         messages.say(f"{held:,} predicted interactions are in the input already, but did not pass its filters")
     tables = [("Interactions", output, interactions)]
     if terms:
-        tables.append(("Terms", terms, evaluation.predict_terms(comparison.between(0, 1), functions, top=top)))
+        tables.append(
+            ("Terms", terms, evaluation.predict_terms(comparison.between(0, 1), functions, top=top, target=target))
+        )
     if modules:
         messages.say(f"Modules: {write_modules(modules, comparison, functions, top=top):,}")
     # Standard output comes last, so that `| head` does not cost the files.
     for title, path, table in sorted(tables, key=lambda item: is_standard_output(item[1])):
         write_frame(path, table)
         messages.say(f"{title}: {len(table):,}")
+
+
+def _position(wanted: str, species: tuple[str, ...]) -> int:
+    numbers = {str(position + 1): position for position in range(len(species))}
+    positions = numbers | {name.casefold(): position for position, name in enumerate(species)}
+    if wanted.casefold() not in positions:
+        raise InputError(f"--bench: expected {', '.join(species)} or a number up to {len(species)}, found {wanted!r}")
+    return positions[wanted.casefold()]

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from ppialign.errors import InputError
 from ppialign.evidence.levels import LIKELY
 from ppialign.evidence.logistic import probability
 from ppialign.inference.interactions.features import PARALOG_SUPPORT, Weights, from_own_network, from_sources
@@ -27,7 +28,8 @@ from ppialign.runtime.types import Doubles
 LEAST_PROBABILITY = 0.01  # of a listed interaction
 MOST_ROWS = 1_000_000
 PLACES = 4  # of a probability
-FULL_NETWORK = 0.05  # the networks of the fit hold more than this share of the pairs that the sources find likely
+WELL_SEARCHED = 0.15  # the networks of the fit have enough edges to hold more than this share of the likely pairs
+USUAL_AGREEMENT = 0.1  # and they hold more than this share of those that they could
 EDGE_FIRST = 1.0  # added to the closeness of an edge, which is a plainer reason than any pair without one
 
 FITTED = Weights(SOURCE_WEIGHTS, NETWORK_WEIGHTS)
@@ -65,6 +67,10 @@ class Support(NamedTuple):
     interacts: NDArray[np.bool_]  # whether that pair is an edge
     confidence: Doubles  # in both counterparts
 
+    def strongest(self, values: NDArray[Any]) -> NDArray[Any]:
+        """From one of these arrays, each pair's value in the source that speaks most for it."""
+        return values[np.arange(len(values)), self.strength.argmax(axis=1)]
+
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
@@ -73,6 +79,11 @@ class Candidates:
     comparison: Comparison
     target: int
     weights: Weights = FITTED
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.target < len(self.comparison):
+            species = ", ".join(self.comparison.species)
+            raise InputError(f"target must be the position of one of {species}, from 0; found {self.target}")
 
     @property
     def network(self) -> Network:
@@ -102,11 +113,13 @@ class Candidates:
         return replace(found, scores=found.scores.round(PLACES))
 
     def _with_own_network(self) -> Ranking:
-        """A network that has hardly been searched says little by lacking a pair, so it has only a part of the say."""
-        likely = self.lent.select(self.lent.scores >= LIKELY)
+        """The network has the less say the fewer edges it has, and the sources the less the more it contradicts them."""
+        size, likely = self.network.n_nodes, self.lent.select(self.lent.scores >= LIKELY)
+        room = np.minimum(np.bincount(np.append(likely.a, likely.b), minlength=size), self.own.degrees).sum() / 2
         held = entries(self.own.adjacency, likely.a, likely.b).sum()
-        say = min((held + 1) / (FULL_NETWORK * len(likely) + 1), 1)
-        examples = from_own_network(self.own, self.lent.matrix(self.network.n_nodes))
+        say = min((room + 1) / (WELL_SEARCHED * len(likely) + 1), 1)
+        trust = min((held + 1) / (USUAL_AGREEMENT * room + 1), 1)
+        examples = from_own_network(self.own, trust * self.lent.matrix(size))
         log_odds = say * examples.log_odds(self.weights.network) + (1 - say) * examples.features["sources"]
         return Ranking.of(examples.a, examples.b, probability(log_odds))
 

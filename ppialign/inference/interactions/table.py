@@ -19,9 +19,11 @@ NAMED_NEIGHBOURS = 3  # those with the fewest partners, which say most
 Texts = NDArray[np.object_]
 
 
-def interaction_table(candidates: Candidates, pairs: Ranking, module: NDArray[np.intp]) -> pd.DataFrame:
+def interaction_table(
+    candidates: Candidates, pairs: Ranking, support: Support, module: NDArray[np.intp]
+) -> pd.DataFrame:
     """A row for each of these pairs. `module` has the number of each protein's complex, or 0."""
-    network, support = candidates.network, candidates.support(pairs)
+    network = candidates.network
     a, b = network.name_order[pairs.a], network.name_order[pairs.b]
     species, first, second = source_lists(candidates.sources, support.strength, support.first, support.second)
     columns = {
@@ -30,7 +32,7 @@ def interaction_table(candidates: Candidates, pairs: Ranking, module: NDArray[np
         "probability": pairs.scores,
         "name_a": labels(network, a),
         "name_b": labels(network, b),
-        "evidence": evidence(support),
+        "evidence": _evidence(support),
         "source_species": species,
         "source_a": first,
         "source_b": second,
@@ -46,10 +48,10 @@ def as_frame(columns: dict[str, NDArray[Any]]) -> pd.DataFrame:
     return pd.DataFrame({name: pd.Series(values, dtype=values.dtype) for name, values in columns.items()})
 
 
-def evidence(support: Support) -> Texts:
+def _evidence(support: Support) -> Texts:
     """The kind of each row's strongest reason."""
-    best = np.arange(len(support.strength)), support.strength.argmax(axis=1)
-    cases = [support.strength[best] == 0, support.interacts[best], support.first[best] == support.second[best]]
+    are_paralogs = support.strongest(support.first == support.second)
+    cases = [~support.strength.any(axis=1), support.strongest(support.interacts), are_paralogs]
     return np.array(["neighbours", "interolog", "paralogs", "complex"], np.object_)[np.select(cases, [0, 1, 2], 3)]
 
 
