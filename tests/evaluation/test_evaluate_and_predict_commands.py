@@ -121,6 +121,7 @@ def test_one_gene2go_file_serves_both_networks_even_from_a_pipe(cli, files):
         ("evaluate", "--ontology other.annos", 2, "--ontology needs --annotations"),
         ("evaluate", "--report pairs.tsv", 2, "also an input"),
         ("predict", "--terms terms.tsv", 2, "--terms needs --annotations"),
+        ("predict", "--bench mouse", 1, "expected one, two or a number up to 2"),
         ("predict", "--min-confidence 0.5", 1, "no confidence column"),
     ],
 )
@@ -137,7 +138,8 @@ def test_predict_writes_three_tables(cli, files, write):
     write("2.annos", "z 6\n")
     more = "--annotations", "1.annos", "2.annos", "--terms", "t.tsv", "--modules", "m.tsv", "--min-confidence", 0.9
     run = cli("predict", *files, *more)
-    assert [(row["network"], row["protein_a"], row["protein_b"]) for row in table(run.stdout)] == [("2", "w", "y")]
+    lent = [row for row in table(run.stdout) if row["source_a"]]
+    assert [(row["network"], row["protein_a"], row["protein_b"]) for row in lent] == [("2", "w", "y")]
     terms = [row for row in table(Path("t.tsv").read_text()) if "counterpart" in row["evidence"].split(",")]
     assert [(row["protein"], row["term"]) for row in terms] == [("w", "GO:0000005")]
     assert [row["paired2"] for row in table(Path("m.tsv").read_text())] == ["w,x,y"]
@@ -146,8 +148,11 @@ def test_predict_writes_three_tables(cli, files, write):
 def test_predictions_that_the_input_holds_below_the_cut_off_are_marked(cli, files, write):
     write("one.tsv", "a b 0.9\nb c 0.9\nc a 0.9\nc d 0.9\na d 0.1\n")
     rows = table(cli("predict", *files, "--min-score1", 0.5).stdout)
-    marks = {row["protein_a"] + row["protein_b"]: row["in_input"] for row in rows}
+    marks = {row["protein_a"] + row["protein_b"]: row["in_input"] for row in rows if row["source_a"]}
     assert marks == {"ad": "True", "bd": "False", "wy": "False"}
+    for species in "one", 1:
+        bench = table(cli("predict", *files, "--min-score1", 0.5, "--bench", species).stdout)
+        assert [row["protein_a"] + row["protein_b"] for row in bench] == ["bd"]
 
 
 def test_many_to_many_pairs_make_predictions_and_a_report(cli, files, write):

@@ -28,8 +28,8 @@ from ppialign.runtime.types import Doubles
 LEAST_PROBABILITY = 0.01  # of a listed interaction
 MOST_ROWS = 1_000_000
 PLACES = 4  # of a probability
-WELL_SEARCHED = 0.15  # the networks of the fit have enough edges to hold more than this share of the likely pairs
-USUAL_AGREEMENT = 0.1  # and they hold more than this share of those that they could
+WELL_SEARCHED = 0.5  # the networks of the fit have more edges than this for each pair that the sources find likely
+USUAL_AGREEMENT = 0.1  # and they hold more than this share of the likely pairs for which their degrees have room
 EDGE_FIRST = 1.0  # added to the closeness of an edge, which is a plainer reason than any pair without one
 
 FITTED = Weights(SOURCE_WEIGHTS, NETWORK_WEIGHTS)
@@ -113,11 +113,11 @@ class Candidates:
         return replace(found, scores=found.scores.round(PLACES))
 
     def _with_own_network(self) -> Ranking:
-        """The network has the less say the fewer edges it has, and the sources the less the more it contradicts them."""
+        """A network with few edges has little say, and so have sources that the network contradicts."""
         size, likely = self.network.n_nodes, self.lent.select(self.lent.scores >= LIKELY)
         room = np.minimum(np.bincount(np.append(likely.a, likely.b), minlength=size), self.own.degrees).sum() / 2
         held = entries(self.own.adjacency, likely.a, likely.b).sum()
-        say = min((room + 1) / (WELL_SEARCHED * len(likely) + 1), 1)
+        say = min(self.own.edges.nnz / 2 / max(WELL_SEARCHED * len(likely), 1), 1)
         trust = min((held + 1) / (USUAL_AGREEMENT * room + 1), 1)
         examples = from_own_network(self.own, trust * self.lent.matrix(size))
         log_odds = say * examples.log_odds(self.weights.network) + (1 - say) * examples.features["sources"]

@@ -22,6 +22,11 @@ def expectation(candidates: Candidates) -> dict[str, Any]:
     found: dict[str, Any] = {
         "proteins": candidates.network.n_nodes,
         "with_counterpart": len(np.unique(np.concatenate([np.empty(0, np.intp), *likely]))),
+        "without_hits": sorted(
+            name
+            for species, name in enumerate(comparison.species)
+            if species != candidates.target and not comparison.are_compared(candidates.target, species)
+        ),
         "rows": len(scores),
         "likely": int((scores >= LIKELY).sum()),
         "top": len(scores[:TOP]),
@@ -69,4 +74,6 @@ def remarks(name: str, expected: dict[str, Any]) -> list[str]:
             if key in recovered:
                 line += f"; {title} {recovered[key]['in_all']:,} and {recovered[key]['in_top']:,}"
         said.append(line)
+    if expected["without_hits"] and expected["with_counterpart"]:
+        said.append(f"Nothing comes from {' or '.join(expected['without_hits'])}, for lack of hits with {name}")
     return said

@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 from data_loaders import read_groups
-from evaluation import evaluate_groups, find_group_modules, write_graphml, write_group_report
+from evaluation import evaluate_groups, find_group_modules, predict_interactions, write_graphml, write_group_report
 from evaluation.groups import tables
 from ppialign import InputError, Network, write_groups
 
@@ -84,6 +84,8 @@ def test_tables_modules_and_graphml(read, tmp_path):
     links, missing = tables.interaction_columns(groups), tables.missing_columns(groups)
     assert (links["species_with"], links["in_c"]) == ([3, 2, 2, 1], ["yes", "no", "no", ""])
     assert (missing["network"], missing["proteins1"], missing["proteins2"]) == (["c"] * 2, ["c1", "c2"], ["c3,c5"] * 2)
+    best = predict_interactions(groups, target=2, top=1).probability[0]
+    assert best == missing["probability"][0] >= missing["probability"][1] > 0
     modules = tables.module_columns(groups, find_group_modules(groups))
     assert (modules["conserved_in"], modules["proteins_b"]) == (["a,b"], ["b1,b2,b3"])
     write_graphml(groups, tmp_path / "groups.graphml")
