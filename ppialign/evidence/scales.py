@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ppialign.model.hits import CANDIDATES, SEARCH_SPACE, Hits
+from ppialign.model.hit_scores import CANDIDATES, SEARCH_SPACE
+from ppialign.model.hits import Hits
 from ppialign.runtime.types import Doubles
 
 TYPICAL_BITS = 360.0  # half of the summed score of reciprocal best hits comes from hits above this

@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppialign.errors import InputError
-from ppialign.model.arrays import membership
 from ppialign.model.hits import Hits, join_hits
 from ppialign.model.network import Network
 from ppialign.model.orthologs import Orthologs, for_pair
+from ppialign.model.own_hits import only_species, with_own_hits
 from ppialign.model.similarity import Similarity, as_similarity, is_list_of_tables, merged, selected, turned
 from ppialign.naming.identifiers import UNKNOWN, examples
-from ppialign.naming.species_order import FEW_SHARED_IDS
+from ppialign.naming.species_order import FEW_SHARED_IDS, guess_species, has_same_species_rows
 
 NamePair = tuple[str, str]
 
@@ -74,9 +74,11 @@ def sort_tables(
     """The hits of each pair of networks. `tables` come with the names of their pair, or with None to find it by ids.
 
     A table may cover several pairs, as a search of all against all does, and a pair may have several tables.
+    A table within one species goes to each of its pairs.
     A table whose path is `optional` is passed over if it is for other species.
     """
     found: dict[frozenset[str], list[tuple[NamePair, Any]]] = defaultdict(list)
+    within: dict[str, list[Similarity]] = defaultdict(list)
     owners = _Owners(networks)
     for position, (pair, table) in enumerate(tables, 1):
         try:
@@ -86,6 +88,9 @@ def sort_tables(
                     raise Unjoined(table.mismatch())
             elif pair is None:
                 hits = as_similarity(table, score_type)
+                if (species := only_species(hits, owners.of(hits.ids))) is not None:
+                    within[owners.names[species]].append(hits)
+                    continue
                 parts = _by_ids(hits, owners, hits.path or f"hit table {position}")
             elif len(pair) == len(set(pair) & networks.keys()) == 2:
                 parts = {pair: for_pair(table, networks[pair[0]], networks[pair[1]])}
@@ -97,7 +102,13 @@ def sort_tables(
             raise
         for own, part in parts.items():
             found[frozenset(own)].append((own, part))
-    return dict(parts[0] if len(parts) == 1 else _merged(parts, score_type) for parts in found.values())
+    if within and not found:
+        raise Unjoined(f"the hits are all within {' or '.join(within)}; give hits between the species too")
+    by_names = dict(parts[0] if len(parts) == 1 else _merged(parts, score_type) for parts in found.values())
+    for (a, b), table in by_names.items():
+        if within[a] or within[b]:
+            by_names[a, b] = with_own_hits(as_similarity(table, score_type), within[a], within[b])
+    return by_names
 
 
 class _Owners:
@@ -145,11 +156,13 @@ def _by_ids(hits: Similarity, owners: _Owners, source: str) -> dict[NamePair, Si
             raise InputError(f"{source}: {cause}, so its networks are unclear; name them with --pair NET NET FILE")
     if not further.any():
         return {(names[best[0]], names[best[1]]): hits}
-    parts, rows_of_cells = {}, membership(cell, np.arange(len(cell)), (len(cells), len(cell)))
-    for pair in filter(set(covered).issuperset, rows):
-        own, known = (np.array([side[[*among]].any(axis=0) for side in (first, second)]) for among in (pair, covered))
-        kept = rows_of_cells[np.flatnonzero((own | ~known).all(axis=0) & own.any(axis=0))].indices
-        parts[names[pair[0]], names[pair[1]]] = selected(hits, kept)
+    # A protein outside the networks stays only in the tables of its own species, if that can be told.
+    has, ends = has & np.isin(np.arange(len(names)), covered)[:, None], (hits.first, hits.second)
+    has[covered] |= guess_species(hits.ids, has[covered], *ends, has_same_species_rows(has, *ends))
+    parts = {}
+    for s, t in filter(set(covered).issuperset, rows):
+        own = has[s] | has[t]
+        parts[names[s], names[t]] = selected(hits, np.flatnonzero(own[hits.first] & own[hits.second]))
     return parts
 
 

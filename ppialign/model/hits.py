@@ -12,22 +12,18 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.errors import InputError
+from ppialign.model.hit_scores import CANDIDATES, READ_AS, are_valid, converted, expected_scores, matrix_entries
 from ppialign.model.network import Network
 from ppialign.model.orthologs import for_pair
+from ppialign.model.own_hits import one_table
 from ppialign.model.score_types import SCORE_TYPES
-from ppialign.model.similarity import Similarity, as_similarity, covered_of, z_scores_of
+from ppialign.model.similarity import Similarity, covered_of, z_scores_of
 from ppialign.naming.identifiers import UNKNOWN
 from ppialign.naming.species_order import no_match, place_with_outsiders
 from ppialign.runtime.types import Doubles
 
-CANDIDATES = 64  # for each protein; a dense matrix is cut to these, and the aligner looks no further
-SEARCH_SPACE = 2e9  # a protein of 400 residues against a proteome of 5 million: e-value = space / 2^bits
-SMALLEST_EVALUE = 1e-180  # BLAST writes 0 below this
-WORST_SHARE = 0.01  # of the range of distances: the score that the longest one keeps
 MOSTLY_NEGATIVE = 0.9  # cosines are negative half the time at most, and logarithms of e-values nearly always
-BLOCK_ENTRIES = 4_000_000  # of a dense matrix, copied at a time
 
-_READ_AS = {"evalue": "bits", "distance": "similarity"}  # what `_converted` makes of them
 _ARRAYS = "rows", "columns", "scores", "z_scores", "covered"
 
 
@@ -212,9 +208,9 @@ def join_hits(similarity: Any, network1: Network, network2: Network, score_type:
     shape = network1.n_nodes, network2.n_nodes
     if sparse.issparse(similarity) or (isinstance(similarity, np.ndarray) and similarity.dtype.kind in "biuf"):
         source, kind = "similarity matrix", score_type or "similarity"
-        hits = _bare(shape, *_entries(similarity, shape, kind))
+        hits = _bare(shape, *matrix_entries(similarity, shape, kind))
     else:
-        table = as_similarity(for_pair(similarity, network1, network2), score_type)
+        table = one_table(for_pair(similarity, network1, network2), (network1, network2), score_type)
         source, kind = table.path or "similarity", table.score_type
         hits = _joined(table, (network1, network2), source)
     if (hits.scores < 0).sum() > MOSTLY_NEGATIVE * len(hits):
@@ -229,10 +225,10 @@ def join_hits(similarity: Any, network1: Network, network2: Network, score_type:
 
 def _joined(table: Similarity, networks: tuple[Network, Network], source: str) -> Hits:
     """With the scores as they were given, and perhaps several for a pair."""
-    if not (valid := _are_valid(table.scores, table.score_type)).all():
+    if not (valid := are_valid(table.scores, table.score_type)).all():
         k = valid.argmin()
         found = f"the hit {table.ids[table.first[k]]} {table.ids[table.second[k]]} scores {table.scores[k]}"
-        raise InputError(f"{source}: {found}; {_expected(table.score_type)}")
+        raise InputError(f"{source}: {found}; {expected_scores(table.score_type)}")
     places, turned, all_against_all = place_with_outsiders(
         table.ids, table.first, table.second, networks, table.oriented
     )
@@ -291,62 +287,10 @@ def _moved_within(within: Hits, places: NDArray[np.intp], size: int) -> Hits:
     return _lower_first(replace(within, rows=places[within.rows], columns=places[within.columns]), size).distinct()
 
 
-def _entries(matrix: Any, shape: tuple[int, int], kind: str) -> tuple[NDArray[np.intp], NDArray[np.intp], Doubles]:
-    if matrix.shape != shape or matrix.dtype.kind not in "biuf":
-        expected = f"expected real numbers of shape {shape}, a row for each node of the first network"
-        raise InputError(f"similarity matrix: {expected}, found {matrix.dtype} of shape {matrix.shape}")
-    if sparse.issparse(matrix):
-        stored = sparse.csr_array(matrix.astype(np.float64))
-        stored.sum_duplicates()
-        (rows, columns), values = stored.tocoo().coords, stored.data
-    else:
-        matrix = np.asarray(matrix)
-        (rows1, columns1), (columns2, rows2) = _best_in_rows(matrix, kind), _best_in_rows(matrix.T, kind)
-        rows, columns = np.append(rows1, rows2), np.append(columns1, columns2)
-        values = matrix[rows, columns].astype(np.float64)
-    if not _are_valid(values, kind).all():
-        raise InputError(f"similarity matrix: found {values[_are_valid(values, kind).argmin()]}; {_expected(kind)}")
-    return rows, columns, values
-
-
-def _best_in_rows(matrix: NDArray[Any], kind: str) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Each row's best entries, with the invalid ones so that they are reported."""
-    found, height = [], max(BLOCK_ENTRIES // matrix.shape[1], 1)
-    place = min(CANDIDATES, matrix.shape[1] - 1)
-    for top in range(0, len(matrix), height):
-        block = np.ascontiguousarray(matrix[top : top + height], np.float64)
-        costs = block if kind in ("evalue", "distance") else -block
-        cut = np.partition(costs, place, axis=1)[:, place, None] if place == CANDIDATES else np.inf
-        kept = (costs < cut) | ~_are_valid(block, kind)
-        found.append(np.argwhere(kept) + np.array([top, 0]))
-    rows, columns = np.concatenate(found).T
-    return rows, columns
-
-
-def _are_valid(values: Doubles, kind: str) -> NDArray[np.bool_]:
-    return np.isfinite(values) & ((values >= 0) | (kind == "similarity"))
-
-
-def _expected(kind: str) -> str:
-    return "scores must be finite" + ("" if kind == "similarity" else f" and, as {kind}, not negative")
-
-
 def _higher_is_better(hits: Hits, kind: str) -> Hits:
     """The distinct hits that have a positive score once it is converted."""
     parts = [hits, *(hits.within or ())]
-    scores = _converted(np.concatenate([part.scores for part in parts]), kind)
+    scores = converted(np.concatenate([part.scores for part in parts]), kind)
     for k, own in enumerate(np.split(scores, np.cumsum([len(part) for part in parts[:-1]], dtype=np.intp))):
-        parts[k] = replace(parts[k], scores=own, score_type=_READ_AS.get(kind, kind)).select(own > 0).distinct()
+        parts[k] = replace(parts[k], scores=own, score_type=READ_AS.get(kind, kind)).select(own > 0).distinct()
     return replace(parts[0], within=hits.within and (parts[1], parts[2]))
-
-
-def _converted(values: Doubles, kind: str) -> Doubles:
-    """E-values become approximate bits, and a distance becomes how much shorter it is than the longest."""
-    if kind == "orthologs":
-        return np.ones(len(values))
-    if kind == "evalue":
-        floor = values[values > 0].min(initial=SMALLEST_EVALUE)
-        return np.log2(SEARCH_SPACE) - np.log2(np.maximum(values, floor))
-    if kind == "distance" and len(values):
-        return values.max() - values + (WORST_SHARE * np.ptp(values) or 1.0)
-    return values

@@ -85,12 +85,7 @@ def are_evalues(values: NDArray[np.float64], tiny: float = TINY_EVALUE) -> bool:
 
 
 def as_similarity(hits: Any, score_type: str | None = None) -> Similarity:
-    """Take a `Similarity`, triples, pairs of orthologs, a data frame of either, or a mapping from pairs to scores.
-
-    A list of such tables is merged.
-    """
-    if is_list_of_tables(hits):
-        return merged([as_similarity(table, score_type) for table in hits])
+    """Take a `Similarity`, triples, pairs of orthologs, a data frame of either, or a mapping from pairs to scores."""
     if isinstance(hits, Similarity):
         return replace(hits, score_type=score_type) if score_type else hits
     if isinstance(hits, str | os.PathLike):
@@ -151,7 +146,7 @@ def merged(tables: Sequence[Similarity]) -> Similarity:
         return tables[0]
     path = " and ".join(dict.fromkeys(table.path or "similarity" for table in tables))
     if len(kinds := {table.score_type for table in tables}) > 1:
-        found = f"are for the same two species, but hold {' and '.join(sorted(kinds))}"
+        found = f"go together, but hold {' and '.join(sorted(kinds))}"
         raise InputError(f"{path} {found}; give one kind of score, or say which it is with --score-type")
     index: dict[str, int] = {}
     ends = []

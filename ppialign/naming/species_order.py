@@ -49,26 +49,17 @@ def place_with_outsiders(
     networks: tuple[Network, Network],
     oriented: bool = False,
 ) -> Places:
-    """As `join`, but a protein outside a network gets a position after its nodes if its species can be told.
-
-    It is of the other species than the proteins that it hits, and one that hits both networks is left out. In a
-    search of all against all its hits tell nothing, so it is left out unless the start of its id tells.
-    """
+    """As `join`, but a protein outside a network gets a position after its nodes if its species can be told."""
     in1, in2 = (network.locate(ids) for network in networks)
     turned = np.zeros(len(first), np.bool_) if oriented else _turned(in1, in2, first, second)
     of1, of2, all_against_all = in1 != UNKNOWN, in2 != UNKNOWN, False
     if oriented or not _share_few(in1, in2):  # the column alone tells the species
         of1 = of2 = np.ones(len(ids), np.bool_)
     else:
-        only1, only2, outside = of1 & ~of2, of2 & ~of1, ~(of1 | of2)
-        same = (only1[first] & only1[second]) | (only2[first] & only2[second])
-        all_against_all = bool(same.sum() > SAME_SPECIES_ROWS * (~outside[first] & ~outside[second]).sum())
-        if all_against_all:
-            like1, like2 = _by_prefix(ids, only1, only2)
-        else:
-            ends, others = np.append(first, second), np.append(second, first)
-            like2, like1 = (np.bincount(ends, own[others], len(ids)) > 0 for own in (only1, only2))
-        of1, of2 = of1 | (outside & like1 & ~like2), of2 | (outside & like2 & ~like1)
+        outside = ~(of1 | of2)
+        all_against_all = has_same_species_rows(np.array([of1, of2]), first, second)
+        like1, like2 = guess_species(ids, np.array([of1, of2]), first, second, all_against_all)
+        of1, of2 = of1 | like1, of2 | like2
         backward = ~(of1[first] & of2[second]) & of1[second] & of2[first]
         turned = np.where(outside[first] | outside[second], backward, turned)
     places1, places2 = (
@@ -78,14 +69,39 @@ def place_with_outsiders(
     return Places((places1, places2), turned, all_against_all)
 
 
-def _by_prefix(
-    ids: Sequence[str], of1: NDArray[np.bool_], of2: NDArray[np.bool_]
-) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """Whether each id starts as one of either network does. None does unless the starts tell the networks apart."""
-    prefixes = np.unique([_PREFIX.findall(name)[0] for name in ids], return_inverse=True)[1]
-    like1, like2 = (np.bincount(prefixes, own)[prefixes] > 0 for own in (of1, of2))
-    telling = (like1 != like2)[of1 | of2].mean() >= TELLING_PREFIXES
-    return like1 & telling, like2 & telling
+def has_same_species_rows(has: NDArray[np.bool_], first: NDArray[np.integer], second: NDArray[np.integer]) -> bool:
+    """Whether a table is a search of all against all. `has` says which networks have each id."""
+    count = has.sum(axis=0)
+    species = np.where(count == 1, has.argmax(axis=0), UNKNOWN)
+    same = (species[first] == species[second]) & (species[first] != UNKNOWN)
+    return bool(same.sum() > SAME_SPECIES_ROWS * np.count_nonzero(count[first] * count[second]))
+
+
+def guess_species(
+    ids: Sequence[str],
+    has: NDArray[np.bool_],
+    first: NDArray[np.integer],
+    second: NDArray[np.integer],
+    all_against_all: bool,
+) -> NDArray[np.bool_]:
+    """As `has`, for the ids that are in no network and whose species is clear.
+
+    Such a protein is of the one species that it does not hit. In a search of all against all that tells nothing, and
+    with three species often too little; the start of its id may then tell.
+    """
+    only, outside = has & (has.sum(axis=0) == 1), ~has.any(axis=0)
+    found = np.zeros_like(has)
+    if not all_against_all:
+        ends, others = np.append(first, second), np.append(second, first)
+        missed = np.array([np.bincount(ends, own[others], len(ids)) == 0 for own in only])
+        found = missed & (missed.sum(axis=0) == 1)
+    if all_against_all or len(has) > 2:
+        prefixes = np.unique([_PREFIX.findall(name)[0] for name in ids], return_inverse=True)[1]
+        alike = np.array([np.bincount(prefixes, own)[prefixes] > 0 for own in only])
+        is_clear = alike.sum(axis=0) == 1
+        if is_clear[~outside].mean() >= TELLING_PREFIXES:
+            found = np.where(is_clear, alike, found)
+    return found & outside
 
 
 def _share_few(in1: NDArray[np.intp], in2: NDArray[np.intp]) -> bool:
