@@ -45,6 +45,8 @@ def duplicate_sets(hits: Hits, side: int) -> NDArray[np.intp]:
     else:  # a search may leave out the hits between the isoforms of a protein that is no one's best
         first, second = np.hstack([_by_own_hits(hits, side, within), _by_best_partner(hits, side, NEARLY_TIED)])
     ends = hits.ends[side]
+    if not len(first):
+        return ends
     size = max(own.max(initial=0) for own in (ends, first, second)) + 1
     links = sparse.coo_array((np.ones(len(first), np.bool_), (first, second)), shape=(size, size))
     return connected_components(links, directed=False)[1][ends].astype(np.intp)

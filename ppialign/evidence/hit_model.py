@@ -27,6 +27,7 @@ OUTSIDE_SHARE = 0.05  # of the hits name a protein outside the networks, if whol
 LEAST_COVERAGE = 0.05  # shorter hits are no worse
 DOMAIN_SHARES = (0.5, 1.0), (0.12, 0.4)  # from what nine in ten best hits span, to the share that is only a domain
 DOMAIN_SLOPE = 6.0  # in log odds for each factor of e in that share
+LARGEST_LOG_ODDS = 700.0  # whose odds a float still holds
 CHANCE_Z = 4.0  # every protein has a rival near this z-score, listed or not
 SHIFT_ROUNDS, PRIOR_HITS = 20, 100  # so many hits at the fitted share keep a small search from shifting it
 
@@ -43,15 +44,12 @@ def log_odds(
     found = np.empty(len(hits))
     if hits.ordinary.any():
         ordinary = hits.select(hits.ordinary)
+        fitted = weighted(hit_features(ordinary), weights)
+        tests = fitted, log_odds_against_chance(ordinary), _beyond_a_domain(ordinary)
         # A pair must pass each test, so the odds against it add up.
-        tests = (
-            _weighted(hit_features(ordinary), weights),
-            log_odds_against_chance(ordinary),
-            _beyond_a_domain(ordinary),
-        )
-        found[hits.ordinary] = -np.logaddexp(np.logaddexp(-tests[0], -tests[1]), -tests[2])
+        found[hits.ordinary] = -np.log(sum(np.exp(np.minimum(-own, LARGEST_LOG_ODDS)) for own in tests))
     if not hits.ordinary.all():
-        own = _weighted(second_search_features(hits), second_search_weights)
+        own = weighted(second_search_features(hits), second_search_weights)
         found[~hits.ordinary] = own + _prior_shift(own)
     return found
 
@@ -67,7 +65,7 @@ def hit_features(hits: Hits) -> Features:
         "constant": np.ones(len(hits)),
         "log_score": np.log(bits),
         "near_chance": np.minimum(CHANCE_BITS / bits, 3) ** 2,
-        "log_coverage": np.log(np.nan_to_num(hits.covered.min(axis=1), nan=1).clip(LEAST_COVERAGE, 1)),
+        "log_coverage": np.log(np.fmin(np.minimum(*hits.covered.T), 1).clip(LEAST_COVERAGE)),
         **features,
         "behind_its_duplicate": np.log(rivals.bits[rivals.of_hits] / bits),
         "networks_only": np.full(len(hits), lacks_rivals),
@@ -112,7 +110,9 @@ def _beyond_a_domain(hits: Hits) -> Doubles:
 
     Curated orthologs have too few such hits to fit this on.
     """
-    spans = hits.covered.max(axis=1)
+    spans = np.maximum(*hits.covered.T)
+    if np.isnan(spans).all():
+        return np.full(len(hits), np.inf)
     best = spans[~np.isnan(spans) & (hits.relative_scores > 1 - 1e-9)]
     domain = np.interp(np.quantile(best, 0.1) if len(best) else 0, *DOMAIN_SHARES)
     return np.nan_to_num(DOMAIN_SLOPE * np.log(np.maximum(spans, 1e-3) / domain), nan=np.inf)
@@ -135,7 +135,7 @@ def second_search_features(hits: Hits) -> Features:
     }
 
 
-def _weighted(features: Features, weights: Weights) -> Doubles:
+def weighted(features: Features, weights: Weights) -> Doubles:
     return np.asarray(sum(weights[name] * values for name, values in features.items()))
 
 

@@ -33,10 +33,12 @@ class Rivals:
     @classmethod
     def of(cls, hits: Hits, bits: Doubles) -> Rivals:
         first, second = (duplicate_sets(hits, side) for side in (0, 1))
-        merged = replace(hits, rows=first, columns=second, scores=bits).distinct()
-        of_hits = merged.find(first, second)
-        own_scores = np.array([self_scores(hits, side)[hits.ends[side]] for side in (0, 1)])
-        kept = group_maxima(of_hits, (own_scores.min(axis=0) > 0) * bits / np.maximum(own_scores.max(axis=0), bits))
+        merged, of_hits = replace(hits, scores=bits), np.arange(len(hits))
+        if (first != hits.rows).any() or (second != hits.columns).any():
+            merged = replace(merged, rows=first, columns=second).distinct()
+            of_hits = merged.find(first, second)
+        own1, own2 = (self_scores(hits, side)[hits.ends[side]] for side in (0, 1))
+        kept = group_maxima(of_hits, (own1 * own2 > 0) * bits / np.maximum(np.maximum(own1, own2), bits))
         ends = [MOST_PARTS * merged.ends[side] + _fused_parts(merged, side) for side in (0, 1)]
         return cls(ends, merged.scores, [_sharpness(merged, side, kept) for side in (0, 1)], of_hits)
 
@@ -67,7 +69,7 @@ class Rivals:
 
     def total(self, side: int, values: Doubles) -> Doubles:
         """The sum over all the hits of each hit's protein."""
-        return np.bincount(self.ends[side], values)[self.ends[side]]
+        return np.asarray(np.bincount(self.ends[side], values), np.float64)[self.ends[side]]
 
 
 def best_rival(ends: NDArray[np.integer], scores: Doubles) -> Doubles:
@@ -97,10 +99,11 @@ def _fused_parts(hits: Hits, side: int) -> NDArray[np.intp]:
 
     A further part is a whole protein of the other species that has no better hit, and fits beside the better ones.
     """
-    ends, spans = hits.ends[side], np.nan_to_num(hits.covered[:, side], nan=1)
+    ends, spans = hits.ends[side], np.fmin(hits.covered[:, side], 1)
     is_whole = hits.covered[:, 1 - side] >= WHOLE_PROTEIN
-    parts, among, taken = np.zeros(len(hits), np.intp), np.arange(len(hits)), np.zeros(ends.max() + 1)
     may_be_part = is_whole & (hits.scores == hits.best_scores[1 - side])
+    parts, taken = np.zeros(len(hits), np.intp), np.zeros(ends.max() + 1)
+    among = np.flatnonzero(np.bincount(ends, may_be_part)[ends])
     for part in range(1, MOST_PARTS):
         own, scores = ends[among], hits.scores[among]
         leads = scores == group_maxima(own, scores)[own]

@@ -259,7 +259,7 @@ def _joined(table: Similarity, networks: tuple[Network, Network], source: str) -
             for apart in [table.within[side]] if table.oriented else table.within:
                 nodes = np.array([position.get(name, UNKNOWN) for name in apart.ids], np.intp)
                 parts.append(replace(_as_listed(apart), rows=nodes[apart.first], columns=nodes[apart.second]))
-        arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in _ARRAYS}
+        arrays: dict[str, Any] = {name: np.concatenate([getattr(part, name) for part in parts]) for name in _ARRAYS}
         within.append(_lower_first(replace(others, **arrays), hits.shape[side]))
     return replace(hits.select(is_between), within=(within[0], within[1]) if any(within) else None)
 

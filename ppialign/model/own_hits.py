@@ -18,7 +18,7 @@ from ppialign.naming.species_order import CLEAR_MAJORITY, FEW_SHARED_IDS, SAME_S
 def only_species(table: Similarity, has: NDArray[np.bool_]) -> int | None:
     """The network that a table searches against itself, or None. `has` says which networks have each of its ids."""
     found = has.sum(axis=1)
-    own, is_known = int(found.argmax()), has.any(axis=0)
+    own, is_known = int(found.argmax()), np.asarray(has.any(axis=0))
     inside = has[own][table.first] & has[own][table.second]
     is_alone = np.count_nonzero(found > FEW_SHARED_IDS * found[own]) == 1
     between = ~inside & is_known[table.first] & is_known[table.second]

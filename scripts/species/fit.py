@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ppialign.evidence.hit_model import Features, hit_features, log_odds, second_search_features
+from ppialign.evidence.hit_model import Features, hit_features, log_odds, second_search_features, weighted
 from ppialign.evidence.logistic import fit, probability
 from ppialign.model.hits import Hits
 from ppialign.runtime.types import Doubles
@@ -58,7 +58,7 @@ def forms(hits: Hits) -> dict[str, Hits]:
 
 def weights_of(examples: list[Examples]) -> dict[str, float]:
     features, right = np.hstack([own.features for own in examples]), np.hstack([own.right for own in examples])
-    return dict(zip(examples[0].names, fit(features, right * 1.0, RIDGE).tolist(), strict=True))
+    return dict(zip(examples[0].names, fit(features, right.astype(np.float64), RIDGE).tolist(), strict=True))
 
 
 def report(label: str, case: Case, hits: Hits, odds: Doubles) -> None:
@@ -95,7 +95,7 @@ def main(cases: dict[str, Case]) -> None:
     print('"""The weights of `hit_model`, as `python -m scripts.species.fit` writes them."""')
     print_weights("HIT_WEIGHTS", weights_of([own for listed in examples.values() for own in listed]))
     print_weights("SECOND_SEARCH_WEIGHTS", weights := weights_of([second_search]))
-    share = probability(sum(weights[name] * values for name, values in features.items())).mean()
+    share = probability(weighted(features, weights)).mean()
     print(f"\nSECOND_SEARCH_SHARE = {share:.4f}  # of its hits are true")
 
 

@@ -16,7 +16,7 @@ from scipy import sparse
 from ppialign.inference.neighbourhoods import affinities
 from ppialign.inference.products import largest_in_rows
 from ppialign.model.comparison import Comparison
-from ppialign.model.hits import SEARCH_SPACE
+from ppialign.model.hit_scores import SEARCH_SPACE
 
 MOST_VOTERS = 30  # of one kind for one protein; more cost time and add nothing
 LEAST_WEIGHT = 1e-3  # no vote of less moves a probability
