@@ -166,6 +166,8 @@ class Hits:
 
     def candidates(self) -> Hits:
         """The hits among the best of either protein. A tie across the cut goes whole, so that no order decides."""
+        if self.score_type == "orthologs":  # which all tie, and are all wanted
+            return self
         kept = np.zeros(len(self), np.bool_)
         for ends in self.ends:
             counts = np.bincount(ends)

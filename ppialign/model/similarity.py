@@ -32,7 +32,8 @@ class Similarity:
             bits) or "orthologs" (known counterparts, whose scores are ignored).
         z_scores: the standardised score of each hit of the second search, and NaN for the other hits.
         covered: for each hit, the share of its first and of its second protein that the alignment spans, or NaN.
-        within: the hits between two proteins of the first species, and of the second, if they are kept apart.
+        within: the hits between two proteins of the first species, and of the second, self hits too.
+            Such hits may also be among the others, if the two species have different ids.
 
     >>> Similarity.from_triples([("RAS2", "HRAS", 197.0)], "bits")
     Similarity(1 hits)

@@ -75,6 +75,11 @@ def test_in_a_table_of_three_species_an_outsider_is_of_one_at_most():
     }
 
 
+def test_a_large_group_of_orthologs_is_not_cut():
+    first, second = (Network.from_edges([], [f"{letter}{k}" for k in range(70)]) for letter in "ab")
+    assert len(join_hits([(a, b) for a in first.names for b in second.names], first, second).candidates()) == 4900
+
+
 def test_every_table_of_a_list_counts():
     assert len(join_hits([BETWEEN[:2], BETWEEN[2:]], A, B)) == 6
     with pytest.raises(InputError, match="one kind of score"):
