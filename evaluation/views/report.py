@@ -18,17 +18,14 @@ from evaluation import plots
 from evaluation.scores.metrics import METRICS, show
 from evaluation.scores.result import Evaluation, as_results, compared
 from evaluation.views.report_data import lists_pairs, page_data, score_name
-from evaluation.views.report_predictions import predicted_tables
+from evaluation.views.report_predictions import predict_for_page, predicted_tables
 from ppialign.evidence.levels import LIKELY, SURE
 from ppialign.inference.modules import Module, find_modules
-from ppialign.inference.predictions import predict_species
 from ppialign.model.comparison import Comparison
 from ppialign.model.functions import Functions
 from ppialign.model.predictions import Predictions
 from ppialign.naming.provenance import losses_text, source_text
 from ppialign.runtime.output import FilePath, open_output
-
-PREDICTED_ROWS = 1000  # for each species of an alignment, whose report is mainly about what is conserved
 
 _LIBRARIES = "numpy", "scipy", "numba", "matplotlib"
 
@@ -71,8 +68,7 @@ def write_report(
     if modules is None:
         modules = [] if result is None else find_modules(comparison, seed, functions)
     if predictions is None:
-        targets = range(len(comparison))
-        predictions = [predict_species(comparison, k, functions, top=PREDICTED_ROWS, seed=seed) for k in targets]
+        predictions = predict_for_page(comparison, functions, seed)
     predicted = predicted_tables(comparison, predictions)
     truth = result.reference.truth if result is not None else None
     _write_page(

@@ -12,10 +12,14 @@ import pandas as pd
 from evaluation.module_dots import first_proteins
 from evaluation.views.packing import places_within
 from evaluation.views.report_pairs import rounded_down
+from ppialign.inference.predictions import predict_species
 from ppialign.model.comparison import Comparison
+from ppialign.model.functions import Functions
 from ppialign.model.predictions import Predictions
 
 MOST_ROWS = 20_000  # of interactions, and of terms, for all species together: about 0.4 MB each
+TOP_ROWS = 1000  # for each species of an alignment, whose report is mainly about what is conserved
+MOST_WORK = 5_000_000  # interactions read; predicting for one species reads those of all, at some seconds a million
 MOST_SOURCES = 3  # of one row; more do not fit in a cell
 
 Row = dict[str, Any]
@@ -23,7 +27,7 @@ Row = dict[str, Any]
 
 @dataclass(frozen=True)
 class PredictedTable:
-    """One kind of prediction for all species, most probable first, and how many rows it was cut from."""
+    """One kind of prediction for all species, the best first, and how many rows it was cut from."""
 
     rows: list[Row]
     total: int
@@ -32,6 +36,13 @@ class PredictedTable:
     def columns(self) -> dict[str, list[Any]]:
         """The rows by column, which compress better."""
         return {name: [row[name] for row in self.rows] for name in self.rows[0]}
+
+
+def predict_for_page(comparison: Comparison, functions: Functions | None, seed: int) -> list[Predictions]:
+    """The best rows for each species, or for the first ones if the networks are many and large."""
+    edges = sum(network.n_edges for network in comparison.networks.values())
+    targets = range(len(comparison))[: max(MOST_WORK // max(edges, 1), 1)]
+    return [predict_species(comparison, target, functions, top=TOP_ROWS, seed=seed) for target in targets]
 
 
 def predicted_tables(comparison: Comparison, predictions: Sequence[Predictions]) -> dict[str, PredictedTable]:
@@ -45,7 +56,9 @@ def predicted_tables(comparison: Comparison, predictions: Sequence[Predictions])
     tables = {}
     for kind, read in kinds.items():
         parts = [read(reader, budget) for reader in readers]
-        if rows := sorted((row for part in parts for row in part.rows), key=lambda row: -row["probability"]):
+        rows = [row for part in parts for row in part.rows]
+        rows.sort(key=lambda row: row["module"] if kind == "complexes" else -row["probability"])
+        if rows:
             tables[kind] = PredictedTable(rows, sum(part.total for part in parts))
     return tables
 
@@ -81,7 +94,7 @@ class _Reader:
             }
             for row in best_rows(table, ["protein_a", "protein_b"], budget).itertuples()
         ]
-        return PredictedTable(rows, len(table))
+        return PredictedTable(rows, self._total("interactions", table))
 
     def complexes(self, budget: int) -> PredictedTable:
         """All of them: they have hardly more members than the species has proteins."""
@@ -120,7 +133,11 @@ class _Reader:
             }
             for row in best_rows(table, ["protein"], budget).itertuples()
         ]
-        return PredictedTable(rows, len(table))
+        return PredictedTable(rows, self._total("terms", table))
+
+    def _total(self, kind: str, table: pd.DataFrame) -> int:
+        """The table may itself be the top of a longer one."""
+        return int(self.predictions.expectation.get(kind, {}).get("rows", len(table)))
 
     def _proteins(self, species: str, ids: Iterable[str]) -> list[int]:
         return [self.starts[species] + self.networks[species].index(name) for name in ids]

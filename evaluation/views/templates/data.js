@@ -109,7 +109,7 @@ function conservedPartners(pair) {
 
 function indexByMember(holders) {
   const index = new Map();
-  for (const holder of holders) for (const protein of holder.proteins) index.set(protein, [...(index.get(protein) || []), holder]);
+  for (const holder of holders) for (const protein of holder.proteins) index.get(protein)?.push(holder) || index.set(protein, [holder]);
   return (protein) => index.get(protein) || [];
 }
 

@@ -3,7 +3,7 @@
 const style = getComputedStyle(document.documentElement);
 const [INK, MUTED, ACCENT] = ["ink", "muted", "accent"].map((name) => style.getPropertyValue(`--${name}`).trim());
 const WIDTH = 380, LINE = 14, LETTER = 7.2, LONGEST_LABEL = 15, MOST_COLUMNS = 3;
-const CONSERVED = { stroke: INK, "stroke-width": 1.4 }, COPIED = { "stroke-dasharray": "3 3" };
+const CONSERVED = { stroke: INK, "stroke-width": 1.4 };
 const onlyIn = (position) => ({ stroke: colourOf(position), "stroke-width": 0.9 });
 const dotStyle = (stroke, fill) => ({ stroke, fill, "stroke-width": 1.3 });
 
@@ -118,18 +118,28 @@ function drawSideBySide(parent, captions, dots) {
   const present = speciesIn(speciesMask(dots.flatMap((dot) => dot.proteins))), { points, height } = ring(dots, LINE + 1);
   const columns = present.length === 4 ? 2 : Math.min(present.length, MOST_COLUMNS), interactions = interactionsBetween(dots);
   const kinds = { present: dotStyle(ACCENT, ACCENT), untested: dotStyle(ACCENT, "white"), absent: dotStyle("none", "#d5dce1") };
-  const own = { stroke: "#d08a1d", "stroke-width": 0.9 };
+  const lineKinds = {
+    "in another species too": CONSERVED,
+    "only in this species": { stroke: "#d08a1d", "stroke-width": 0.9 },
+    "transferred evidence": { ...CONSERVED, "stroke-dasharray": "3 3" },
+    "predicted, and likely": { stroke: ACCENT, "stroke-width": 1.4, "stroke-dasharray": "1 3" },
+  };
+  const kindOf = (row, position) => {
+    if (row.direct & bit(position)) return row.spread > 1 ? "in another species too" : "only in this species";
+    if (row.present & bit(position)) return "transferred evidence";
+    return predictedBetween(row.places, position) >= LIKELY && "predicted, and likely";
+  };
+  const lines = present.map((position) => interactions.map((row) => [row, lineKinds[kindOf(row, position)]]).filter(([, stroke]) => stroke));
+  const used = new Set(lines.flat().map(([, stroke]) => stroke));
   const svg = addFigure(
     parent, captions, [columns * WIDTH, Math.ceil(present.length / columns) * height + 20],
-    [[CONSERVED, "in another species too"], [own, "only in this species"], ...(interactions.some((row) => row.present !== row.direct) ? [[{ ...CONSERVED, ...COPIED }, "transferred evidence"]] : [])],
-    [[kinds.present, "present"], [kinds.untested, "no interaction data"], [kinds.absent, captions.absent]],
+    Object.entries(lineKinds).filter(([, stroke]) => used.has(stroke)).map(([text, stroke]) => [stroke, text]),
+    [[kinds.present, "present"], [kinds.untested, "no interaction data"], [kinds.absent, "no counterpart found"]],
   );
   present.forEach((position, k) => {
     const panel = shape(svg, "g", { transform: `translate(${k % columns * WIDTH} ${Math.floor(k / columns) * height + 20})` });
     shape(panel, "text", { x: WIDTH / 2, y: 18, "text-anchor": "middle", "font-weight": "bold", "font-size": 13, fill: colourOf(position) }, cut(titleOf(position), WIDTH));
-    drawLines(panel, points, interactions.filter((row) => row.present & bit(position)).map((row) => (
-      [row, { ...(row.spread > 1 ? CONSERVED : own), ...(row.direct & bit(position) ? {} : COPIED) }]
-    )));
+    drawLines(panel, points, lines[k]);
     for (const [dot, [cx, cy]] of points) {
       const proteins = ofSpecies(dot.proteins, position);
       shape(panel, "circle", { cx, cy, r: 4.5, ...(proteins.some(degreeOf) ? kinds.present : proteins.length ? kinds.untested : kinds.absent) });

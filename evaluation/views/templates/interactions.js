@@ -7,14 +7,15 @@ const countSpecies = (mask) => (mask ? 1 + countSpecies(mask & (mask - 1)) : 0);
 // Each two places that interact in some species and that `isWanted`, those of most species first.
 // `present` and `direct` have a bit for each species.
 function interactionsBetween(places, isWanted = () => true) {
-  const placesOf = [], present = new Int32Array(places.length), direct = new Int32Array(places.length), rows = [];
+  const placesOf = Array(PROTEINS.length).fill(null), present = new Int32Array(places.length), direct = new Int32Array(places.length), rows = [];
   places.forEach(({ proteins }, k) => { for (const protein of proteins) (placesOf[protein] ??= []).push(k); });
   places.forEach((one, k) => {
     const reached = [];
     for (const protein of one.proteins) {
       const own = bit(speciesOf[protein]);
       for (const link of linksOf(protein)) {
-        for (const other of placesOf[link >> 1] || []) {
+        if (!placesOf[link >> 1]) continue;
+        for (const other of placesOf[link >> 1]) {
           if (other <= k) continue;
           if (!present[other]) reached.push(other);
           present[other] |= own;
@@ -61,7 +62,11 @@ class Interaction {
 function interactionField(position) {
   const fill = (cell, row, found) => {
     const edges = row.edgesIn(position);
-    if (!edges.length) return add(cell, "span", found === "no counterpart" ? "–" : found, "muted");
+    if (!edges.length) {
+      const probability = predictedBetween(row.places, position);
+      add(cell, "span", found === "no counterpart" ? "–" : found, "muted");
+      if (probability) add(cell, "small", `predicted: ${twoPlaces(probability)}`);
+    }
     addFirst(cell, edges, 1, (edge) => {
       addProteins(cell, edge, "\u00a0–\u00a0");
       if (partnersOf(edge[0]).get(edge[1])) cell.append("*");

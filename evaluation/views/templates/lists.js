@@ -40,7 +40,7 @@ function findMembers(entries, home) {
 // Nothing is called lost: a counterpart that was not found may still be there.
 function statusIn({ protein, proteins }, position) {
   if (protein === undefined) return undefined;
-  if (position === speciesOf[protein]) return count(degreeOf(protein), "partner");
+  if (position === speciesOf[protein]) return degreeOf(protein) ? count(degreeOf(protein), "partner") : "no interaction data";
   if (!areCompared(speciesOf[protein], position)) return "not compared";
   const own = ofSpecies(proteins, position);
   if (!own.length) return "no counterpart found";
@@ -89,7 +89,7 @@ watch(LIST_CHOICES, () => {
   find("list-summary").textContent = `${count(known.length)} of ${count(members.length, "name")} taken as proteins of ${titleOf(home)}.`;
   find("list-drawing").replaceChildren();
   const note = known.length > MOST_DRAWN ? `Only the ${MOST_DRAWN} best connected of its ${count(known.length)} members are drawn` : "";
-  const captions = { fileName: "list", title: `${count(known.length, "protein")} of ${titleOf(home)}, and their likely counterparts`, note, absent: "no counterpart found" };
+  const captions = { fileName: "list", title: `${count(known.length, "protein")} of ${titleOf(home)}, and their likely counterparts`, note };
   if (known.length) drawSideBySide(find("list-drawing"), captions, arranged(known, MOST_DRAWN));
 });
 

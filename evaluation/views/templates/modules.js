@@ -21,7 +21,7 @@ function drawModule(parent, module) {
   const dots = arranged(module.dots, species.length === 2 ? DRAWN_DOTS : 2 * DRAWN_DOTS);
   const drawn = dots.flatMap((dot) => dot.proteins).filter((protein) => module.proteins.includes(protein)).length;
   const note = drawn < module.proteins.length ? `Only ${drawn} of its ${module.proteins.length} proteins are drawn` : "";
-  const captions = { fileName: `module${module.rank}`, title: moduleTitle(module), note, absent: "no counterpart found" };
+  const captions = { fileName: `module${module.rank}`, title: moduleTitle(module), note };
   if (species.length === 2) drawOverlaid(parent, captions, SPECIES, dots);
   else drawSideBySide(parent, captions, dots);
 }

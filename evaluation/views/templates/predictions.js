@@ -7,6 +7,16 @@ const sourceTitles = (proteins) => proteins.map((protein) => titleOf(speciesOf[p
 const probabilityField = shareField("Probability", (row) => row.probability);
 const predictionChoices = {};
 
+const predictedInteractionsOf = indexByMember(predicted.interactions || []);
+
+// The most probable prediction that two places interact in one species.
+function predictedBetween([one, other], position) {
+  const rows = ofSpecies(one.proteins, position).flatMap((protein) => (
+    predictedInteractionsOf(protein).filter((row) => row.proteins.some((end) => end !== protein && other.proteins.includes(end)))
+  ));
+  return Math.max(0, ...rows.map((row) => row.probability));
+}
+
 const PREDICTED_BY = {
   interolog: "their counterparts interact",
   complex: "their counterparts share partners, or both are in one predicted complex",

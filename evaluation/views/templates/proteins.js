@@ -68,8 +68,8 @@ function groupTable() {
         title: "Group", value: (row) => row.name ?? "in no group",
         fill: (cell, row, text) => (row.name ? addLink(cell, text, { protein: proteinAddress(row.proteins[0]) }) : add(cell, "small", text)),
       },
+      data.groups && confidenceField, moduleField, numberField("Species", spreadOf),
       ...SPECIES.map((position) => proteinsField(titleOf(position), (row) => ofSpecies(membersOf(row), position))),
-      numberField("Species", spreadOf), data.groups && confidenceField, moduleField,
     ],
     filter: { name: "spread", label: "Species from", limits: { min: 1, max: species.length }, passes: (row, least) => spreadOf(row) >= Number(least) },
     file: {

@@ -127,7 +127,7 @@ def test_the_interactions_that_one_species_lacks(browse, three):
     report = browse(three)
     report.part("lacking", "interactions").select_option("E. coli")
     (row,) = report.cells("interactions")
-    assert (set(row[3].split(" – ")), row[4]) == ({"rpsC", "argB"}, "no")
+    assert (set(row[3].split(" – ")), row[4].split()[0]) == ({"rpsC", "argB"}, "no")
 
 
 def test_a_list_gives_its_members_in_each_species(browse, three):
@@ -164,7 +164,8 @@ def test_a_list_gives_its_interactions_and_a_drawing_and_survives_a_reload(brows
     panels = list(report.saved_drawing("#list").iter(f"{SVG}g"))
     heights = [{text.text: text.get("y") for text in panel.iter(f"{SVG}text")} for panel in panels]
     assert heights[0]["argB"] == heights[1]["ArgB"] == heights[2]["ARG5,6"]
-    assert [len(panel.findall(f"{SVG}line")) for panel in panels] == [4, 2, 3]
+    edges = [sum(line.get("stroke-dasharray") is None for line in panel.iter(f"{SVG}line")) for panel in panels]
+    assert edges == [4, 2, 3]
 
 
 def test_a_list_finds_its_species_and_keeps_its_own_columns(browse, three):
@@ -197,7 +198,7 @@ def test_a_species_name_stays_text_and_only_certainty_reads_as_one(browse, netwo
     nodes = np.tile(np.arange(3), 3)
     groups = Groups.spanning(networks, nodes, np.repeat(range(3), 3), nodes, np.full(9, 0.999))
     report = browse(evaluate_groups(groups))
-    assert report.cells()[0][:6] == ["G1", "a", "a", "a", "3", "0.99"]
+    assert report.cells()[0][:6] == ["G1", "0.99", "1", "3", "a", "a"]
     assert name in report.text("h1") and name in report.saved_drawing(".module").itertext()
     assert report.page.locator("img").count() == 0
     assert browse(as_comparison(groups.confident(1))).text("#count") == "No rows"

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from data_loaders import read_network
 from evaluation import evaluate, find_modules
 from ppialign import align
 from ppialign.model.annotations import Ontology
@@ -163,6 +164,14 @@ def test_any_module_can_be_found_drawn_and_listed(browse, result):
     assert "Confidence" in report.saved_drawing("[data-name=confidence]").itertext()
 
 
+def test_a_further_subunit_is_drawn_with_a_counterpart_that_the_module_lacks(browse, network_of):
+    first, second = network_of("one", "a-b-c-d-e"), network_of("two", "A-B-C-D E-X-Y-Z")
+    result = evaluate(first, second, dict(zip("abcde", "ABCDE", strict=True)))
+    (module,) = find_modules(result.comparison)
+    texts = list(browse(result).saved_drawing(".module").itertext())
+    assert len(module.proteins[1]) == 4 and texts[texts.index("e") + 1] == "E"
+
+
 def test_the_focus_follows_each_jump(browse, result):
     page = browse(result).page
     for pressed, focused in [
@@ -246,6 +255,15 @@ def test_uniprot_accessions_find_their_proteins(browse, network_of):
     first = replace(first, aliases={"P12345": 0, "A0A024R161": 1, "other": 1})
     report = browse(evaluate(first, second, {"a": "x", "b": "y"}))
     assert report.search("A0A024R161 p12345") == ["b y", "a x"]
+
+
+def test_what_a_filter_left_out_is_counted_in_interactions_and_proteins(browse, tmp_path):
+    scores = {("a", "b"): 900, ("b", "c"): 900, ("a", "c"): 200, ("c", "d"): 200}
+    rows = sorted(f"1.{a} 1.{b} {score}\n" for ends, score in scores.items() for a, b in (ends, ends[::-1]))
+    (tmp_path / "links.txt").write_text("protein1 protein2 combined_score\n" + "".join(rows))
+    network = read_network(tmp_path / "links.txt")
+    text = browse(evaluate(network, network, {"1.a": "1.a"})).text("#input")
+    assert "Interactions dropped: score below 400 2 The filters leave out 2 interactions and 1 protein" in text
 
 
 def test_nothing_is_cut_off_on_a_phone(browse, yeast_human):

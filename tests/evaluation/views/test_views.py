@@ -10,11 +10,12 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from evaluation import evaluate, find_modules, plots, write_figures, write_graphml, write_report
+from evaluation import evaluate, evaluate_groups, find_modules, plots, write_figures, write_graphml, write_report
 from evaluation.scores.rewiring import against
-from ppialign import InputError, align
+from ppialign import InputError, align, align_many
 from ppialign.model.network import Origin, as_network
 from ppialign.model.one_to_one import as_matching
+from ppialign.simulation import simulate_many
 
 PAIRS = {"a": "w", "b": "x", "c": "y", "d": "z"}
 
@@ -59,6 +60,17 @@ def test_plots_draw_on_the_axes_that_they_are_given(result):
     drawn = {text.get_text() for text in plots.plot_module(result, module, axes()).texts}
     sides = zip(result.reference.networks, module.proteins, strict=True)
     assert drawn == {network.names[node] for network, nodes in sides for node in nodes}
+
+
+def test_groups_have_figures_too(tmp_path):
+    clade = simulate_many(3, 100)
+    result = evaluate_groups(align_many(clade.networks, clade.similarity))
+    assert {"scores", "confidence", "module1"} <= {path.stem for path in write_figures(result, tmp_path)}
+    module = find_modules(result.comparison)[0]
+    ax = plots.plot_module(result, module, axes())
+    drawn = {text.get_text().partition(" +")[0] for text in ax.texts}
+    assert drawn & {result.comparison[0].names[node] for node in module.proteins[0]}
+    assert "In one species" in [text.get_text() for text in ax.get_legend().get_texts()]
 
 
 def test_figures_name_the_species_and_say_what_they_leave_out():
