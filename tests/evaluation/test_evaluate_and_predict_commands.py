@@ -95,7 +95,7 @@ def test_report_graphml_and_figures(cli, files, write):
     write("one.tsv", Path("one.tsv").read_text() + "a\ta\n")
     run = cli("evaluate", *files, "-o", "s.tsv", "--report", "r.html", "--graphml", "g.graphml", "--figures", "a/b")
     assert (run.exit_code, run.stdout) == (0, "")
-    for text in "<title>one and two", "self-interaction: 1", "ppialign evaluate one.tsv two.tsv pairs.tsv -o s.tsv":
+    for text in "<title>one and two", "self-interaction 1", "ppialign evaluate one.tsv two.tsv pairs.tsv -o s.tsv":
         assert text in Path("r.html").read_text("utf-8")
     assert Path("g.graphml").read_text().count(">conserved<") == 3
     assert {path.name for path in Path("a/b").iterdir()} == {"scores.pdf", "scores.svg", "module1.pdf", "module1.svg"}

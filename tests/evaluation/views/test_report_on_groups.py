@@ -197,8 +197,8 @@ def test_a_species_name_stays_text_and_only_certainty_reads_as_one(browse, netwo
     networks = {own: network_of(own, "a-b-c") for own in ("one", "two", name)}
     nodes = np.tile(np.arange(3), 3)
     groups = Groups.spanning(networks, nodes, np.repeat(range(3), 3), nodes, np.full(9, 0.999))
-    report = browse(evaluate_groups(groups))
+    report = browse(evaluate_groups(groups), predictions=())
     assert report.cells()[0][:6] == ["G1", "0.99", "1", "3", "a", "a"]
     assert name in report.text("h1") and name in report.saved_drawing(".module").itertext()
     assert report.page.locator("img").count() == 0
-    assert browse(as_comparison(groups.confident(1))).text("#count") == "No rows"
+    assert browse(as_comparison(groups.confident(1)), predictions=()).text("#count") == "No rows"

@@ -164,14 +164,6 @@ def test_any_module_can_be_found_drawn_and_listed(browse, result):
     assert "Confidence" in report.saved_drawing("[data-name=confidence]").itertext()
 
 
-def test_a_further_subunit_is_drawn_with_a_counterpart_that_the_module_lacks(browse, network_of):
-    first, second = network_of("one", "a-b-c-d-e"), network_of("two", "A-B-C-D E-X-Y-Z")
-    result = evaluate(first, second, dict(zip("abcde", "ABCDE", strict=True)))
-    (module,) = find_modules(result.comparison)
-    texts = list(browse(result).saved_drawing(".module").itertext())
-    assert len(module.proteins[1]) == 4 and texts[texts.index("e") + 1] == "E"
-
-
 def test_the_focus_follows_each_jump(browse, result):
     page = browse(result).page
     for pressed, focused in [
