@@ -177,16 +177,18 @@ class Inputs:
 
         return read_matching(self.anchors, *self.networks.values()) if self.anchors else None
 
-    def terms(self, networks: Sequence[Network], **evidence: Any) -> tuple[list[Annotations], Ontology | None]:
+    def terms(self, networks: Sequence[Network]) -> tuple[list[Annotations], Ontology | None]:
         """The annotations of these networks' proteins, and the ontology."""
         from data_loaders import read_annotations, read_ontology
 
         may_download = self.has_target and any(map(_is_named, self.rows))
         if not (self.annotation_paths or may_download) and (self.ontology or self.all_evidence):
             raise click.UsageError(f"{'--ontology' if self.ontology else '--all-evidence'} needs --annotations")
-        evidence = evidence | {"all_evidence": True} if self.all_evidence else evidence
         paths = self.annotation_paths  # one gene2go file may serve all networks
-        read = {path: read_annotations(path, networks=networks, **evidence) for path in dict.fromkeys(paths)}
+        read = {
+            path: read_annotations(path, networks=networks, all_evidence=self.all_evidence)
+            for path in dict.fromkeys(paths)
+        }
         return [read[path] for path in paths], read_ontology(self.ontology) if self.ontology else None
 
     def scorer(self, seed: int) -> Scorer:
@@ -210,11 +212,11 @@ class Inputs:
         self.messages.say(*describe_scorer(scorer))
         return scorer
 
-    def functions(self, networks: Sequence[Network], **evidence: Any) -> Functions | None:
+    def functions(self, networks: Sequence[Network], inferred: bool) -> Functions | None:
         from ppialign.model.functions import join_annotations
 
-        annotations, ontology = self.terms(networks, **evidence)
-        return join_annotations(annotations, ontology, *networks) if annotations else None
+        annotations, ontology = self.terms(networks)
+        return join_annotations(annotations, ontology, *networks, inferred=inferred) if annotations else None
 
     def read_result(self, path: str, as_groups: bool = False) -> Comparison:
         """Any tool's pairs or groups. There is a warning if they seem to have been made from other networks."""

@@ -69,12 +69,15 @@ def compare_target(inputs: Inputs, options: Options) -> Comparison:
 def functions_to_transfer(inputs: Inputs, comparison: Comparison, options: Options) -> Functions | None:
     """The annotations that were given, and those of the named species that then have none, if an output shows terms."""
     from ppialign.cli.named_species import with_downloaded_terms
+    from ppialign.cli.scoring_options import uses_inferred
 
     is_needed = bool(options["terms"] or options.get("gaf"))
     if not (is_needed or inputs.annotation_paths or options.get("report") or _is_stored(options)):
         return None
     networks = list(comparison.networks.values())
-    functions = with_downloaded_terms(*inputs.terms(networks), networks, inputs.messages, is_needed)
+    functions = with_downloaded_terms(
+        *inputs.terms(networks), networks, inputs.messages, is_needed, uses_inferred(options)
+    )
     if is_needed and not (functions and set(functions.annotated) - {0}):
         raise click.UsageError("terms need --annotations for a source, or a source such as string:yeast")
     inputs.messages.say(*describe_annotations(functions) if functions else ())

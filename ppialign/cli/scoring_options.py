@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any
+
 import click
 
 from ppialign.cli.options import INPUT
@@ -21,7 +24,11 @@ ANNOTATION_OPTIONS = (
         help="GO terms: GAF, gene2go, eggNOG-mapper, InterProScan or IsoBase. Each file finds its species.",
     ),
     click.option("--ontology", type=INPUT, metavar="FILE.obo", help="Count a term's ancestors too, and name terms."),
-    click.option("--all-evidence", is_flag=True, help="Keep terms inferred from sequence or from interactions."),
+    click.option("--all-evidence", is_flag=True, help="Count inferred terms in scores too, as predictions do."),
+)
+PREDICTING_OPTIONS = (
+    *ANNOTATION_OPTIONS,
+    click.option("--experimental-only", is_flag=True, help="Predict without the inferred terms, such as IEA."),
 )
 SCORING_OPTIONS = (
     click.option(
@@ -35,3 +42,10 @@ null_option = click.option(
     metavar="N",
     help="Align N rewired copies, to show how much of EC and S3 is found anyway.",
 )
+
+
+def uses_inferred(options: Mapping[str, Any]) -> bool:
+    """Whether a prediction draws on inferred terms. Most species have no others, so it does unless told not to."""
+    if options.get("experimental_only") and options.get("all_evidence"):
+        raise click.UsageError("--experimental-only contradicts --all-evidence; give one of them")
+    return not options.get("experimental_only")

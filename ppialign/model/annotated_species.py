@@ -20,12 +20,14 @@ class Located:
 
     annotations: Annotations
     nodes: dict[Hashable, int]
+    by_id: int  # how many were found by their id, and not by a symbol
 
 
 def locate_entries(annotations: Annotations, network: Network) -> Located:
     """Find each protein by id, else by symbol, else by a synonym that leaves no doubt."""
     proteins = list(annotations.terms)
     found = {name: node for name, node in zip(proteins, network.locate(proteins).tolist(), strict=True) if node >= 0}
+    by_id = len(found)
 
     def unclaimed(aliases: list[tuple[Hashable, str]]) -> set[tuple[Hashable, int]]:
         taken, nodes = {-1, *found.values()}, network.locate([alias for _, alias in aliases]).tolist()
@@ -36,7 +38,8 @@ def locate_entries(annotations: Annotations, network: Network) -> Located:
     # Entries with one symbol are forms of one gene, so they are no rivals.
     genes = Counter(node for node, _ in {(node, annotations.symbols.get(name, name)) for name, node in claims})
     choices = Counter(name for name, _ in claims)
-    return Located(annotations, found | {name: node for name, node in claims if genes[node] == choices[name] == 1})
+    found |= {name: node for name, node in claims if genes[node] == choices[name] == 1}
+    return Located(annotations, found, by_id)
 
 
 def sort_by_species(sets: Sequence[Annotations | None], networks: Sequence[Network]) -> list[list[Located]]:
@@ -59,7 +62,9 @@ def sort_by_species(sets: Sequence[Annotations | None], networks: Sequence[Netwo
             )
         if place is not None and place in fitting:
             fitting = [place]
-        elif _share_entries([located[species] for species in fitting]):
+        elif by_id := [species for species in fitting if 2 * located[species].by_id > len(located[species].nodes)]:
+            fitting = by_id  # mammals share most of their symbols
+        if _share_entries([located[species] for species in fitting]):
             raise InputError(
                 f"{where}: its ids, such as ({examples(located[fitting[0]].nodes)}), fit networks "
                 f"{' and '.join(str(species + 1) for species in fitting)}; give annotations for each network, in the "

@@ -53,11 +53,7 @@ class Functions:
 
     def over(self, *networks: Network) -> Functions:
         """The same annotations on other networks of the same species, such as those with further proteins."""
-        if networks == self.networks:
-            return self
-        by_species = zip(self.sets, networks, strict=True)
-        located = [[locate_entries(own, network) for own in sets] for sets, network in by_species]
-        return _joined(located, self.ontology, networks)
+        return self if networks == self.networks else join_by_species(self.sets, self.ontology, networks)
 
 
 def join_annotations(
@@ -88,6 +84,14 @@ def join_annotations(
     if inferred:
         sets = [own and own.with_inferred() for own in sets]
     return _joined(sort_by_species(sets, networks), ontology, networks)
+
+
+def join_by_species(
+    sets: Sequence[Sequence[Annotations]], ontology: Ontology | None, networks: Sequence[Network]
+) -> Functions:
+    """As `join_annotations`, where it is known which sets belong to each network."""
+    located = [[locate_entries(part, network) for part in own] for own, network in zip(sets, networks, strict=True)]
+    return _joined(located, ontology, tuple(networks))
 
 
 def _joined(located: list[list[Located]], ontology: Ontology | None, networks: tuple[Network, ...]) -> Functions:

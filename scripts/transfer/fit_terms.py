@@ -113,7 +113,7 @@ def fitted(cases: list[Case], pool: Workers) -> dict[str, Weights]:
 
 
 def write(weights: dict[str, Weights]) -> None:
-    with open(weights_module.__file__, "w") as file:
+    with Path(weights_module.__file__).open("w") as file:
         print(f'"""{weights_module.__doc__}"""', file=file)
         for title, own in weights.items():
             lines = "".join(f'    "{name}": {value:.4f},\n' for name, value in own.items())

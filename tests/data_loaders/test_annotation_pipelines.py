@@ -10,7 +10,7 @@ from ppialign.model.functions import join_annotations
 EGGNOG = (
     "## emapper-2.1.12\n"
     "#query\tseed_ortholog\tevalue\tscore\teggNOG_OGs\tmax_annot_lvl\tCOG_category\tDescription\tPreferred_name\tGOs\tEC\n"
-    "g1\t9606.ENSP01\t3e-90\t310.0\tCOG5277@1|root\t33208|Metazoa\tZ\tactin, see GO:0000009\tACT\tGO:0005884,GO:0005524\t-\n"
+    "g1\t9606.ENSP01\t3e-90\t310.0\tCOG5277@1|root\t33208|Metazoa\tZ\tsee GO:0000009\tACT\tGO:0005884,GO:0005524\t-\n"
     "g2\t7227.FBpp02\t0.0\t911.0\tCOG0001@1|root\t33208|Metazoa\tS\t-\t-\t-\t3.6.4.1\n"
     "## 2 queries scanned\n"
 )

@@ -15,7 +15,7 @@ from ppialign.cli.messages import Messages
 from ppialign.cli.options import INPUT, OUTPUT, Fraction, PairCommand, output_option, quiet_option
 from ppialign.cli.outputs import check_outputs
 from ppialign.cli.reader_options import reader_options
-from ppialign.cli.scoring_options import ANNOTATION_OPTIONS
+from ppialign.cli.scoring_options import PREDICTING_OPTIONS, uses_inferred
 from ppialign.cli.views import write_modules
 from ppialign.errors import InputError
 from ppialign.runtime.output import is_standard_output
@@ -42,7 +42,7 @@ from ppialign.runtime.output import is_standard_output
     ),
 )
 @option_group("Hits (to rank pairs that have no confidence)", similarity_option, *SCORE_OPTIONS)
-@option_group("Annotations", *ANNOTATION_OPTIONS)
+@option_group("Annotations", *PREDICTING_OPTIONS)
 @reader_options
 @option_group("Running", quiet_option)
 def command(files: tuple[str, ...], messages: Messages, **options: Any) -> None:
@@ -74,7 +74,9 @@ def command(files: tuple[str, ...], messages: Messages, **options: Any) -> None:
     from ppialign.tables import write_frame
 
     comparison = from_run.comparison_of(run, inputs) if run and not files else inputs.read_result(files[0])
-    functions = inputs.functions(list(comparison.networks.values())) if terms or modules else None
+    functions = (
+        inputs.functions(list(comparison.networks.values()), uses_inferred(options)) if terms or modules else None
+    )
     messages.say(*describe_annotations(functions) if functions else ())
     if options["min_confidence"]:
         result = comparison.alignment if comparison.groups is None else comparison.groups
@@ -90,9 +92,7 @@ def command(files: tuple[str, ...], messages: Messages, **options: Any) -> None:
         messages.say(f"{held:,} predicted interactions are in the input already, but did not pass its filters")
     tables = [("Interactions", output, interactions)]
     if terms:
-        tables.append(
-            ("Terms", terms, evaluation.predict_terms(comparison.between(0, 1), functions, top=top, target=target))
-        )
+        tables.append(("Terms", terms, evaluation.predict_terms(comparison, functions, top=top, target=target)))
     if modules:
         messages.say(f"Modules: {write_modules(modules, comparison, functions, top=top):,}")
     # Standard output comes last, so that `| head` does not cost the files.

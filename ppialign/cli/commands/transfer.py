@@ -24,7 +24,7 @@ from ppialign.cli.options import (
 )
 from ppialign.cli.reader_options import reader_options
 from ppialign.cli.record import Record
-from ppialign.cli.scoring_options import ANNOTATION_OPTIONS, SPECIES_OPTIONS
+from ppialign.cli.scoring_options import PREDICTING_OPTIONS, SPECIES_OPTIONS
 from ppialign.cli.views import view_option
 from ppialign.evidence.levels import LIKELY
 from ppialign.many.limits import MOST_NETWORKS
@@ -44,7 +44,7 @@ from ppialign.many.limits import MOST_NETWORKS
     view_option("report"),
     json_option,
 )
-@option_group("Annotations (those of a named species are downloaded)", *ANNOTATION_OPTIONS)
+@option_group("Annotations (those of a named species are downloaded)", *PREDICTING_OPTIONS)
 @option_group("Searching the sequences", *SEARCH_OPTIONS)
 @reader_options
 @option_group("Running", seed_option, threads_option, quiet_option)
@@ -84,10 +84,11 @@ def command(messages: Messages, **options: Any) -> None:
         write_frame(options["modules"], found.complexes)
     if options["terms"] and found.terms is not None:
         write_frame(options["terms"], found.terms)
-    if options["gaf"] and found.terms is not None:
+    if options["gaf"] and functions and found.terms is not None:
         from ppialign.inference.gaf import write_gaf
 
-        write_gaf(found.terms, comparison[0], options["gaf"], comparison[0].origin.details.get("taxon"))
+        taxon = comparison[0].origin.details.get("taxon")
+        write_gaf(found.terms, comparison[0], options["gaf"], taxon, ontology=functions.ontology)
     if options["report"]:
         from evaluation import write_report
         from ppialign.runs.methods import methods_paragraph

@@ -51,7 +51,9 @@ def surprises(poll: Poll, proteins: Indices, weights: Weights, truth: sparse.csr
         wanted = np.minimum(np.sqrt(TYPICAL_FREQUENCY / poll.frequency[votes.terms]), 1)
         chance = wanted * np.abs(labels - probabilities(poll, votes, weights))
         drawn = np.flatnonzero(np.random.default_rng(block[0]).random(len(chance)) < chance)
-        return np.array([values for _, values in poll.features(votes.select(drawn))], np.float64), labels[drawn] * 1.0
+        return np.array([values for _, values in poll.features(votes.select(drawn))], np.float64), labels[drawn].astype(
+            np.float64
+        )
 
     return _joined(pool.map(sample, in_blocks(evenly(proteins, MOST_EXAMPLES))))
 

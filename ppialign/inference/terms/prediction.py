@@ -24,6 +24,7 @@ from ppialign.runtime.threads import workers
 LEAST_PROBABILITY = 0.02
 LEAST_GAIN = 2  # the evidence must double a term's odds: that most proteins are in the cytoplasm is no prediction
 MOST_TERMS = 100  # for one protein; the rest are remote chances that would be most of the table
+MOST_ROWS = 1_000_000  # as many as a spreadsheet holds
 LEAST_EXAMPLES = 100  # fewer annotated proteins are mostly one laboratory's favourites, which would mislead a fit
 TOP = 100  # the rows that the expectation speaks of
 
@@ -63,7 +64,7 @@ def predict_terms(
         target: the position of the species.
         functions: from `join_annotations`, usually with `inferred=True`.
         unannotated_only: keep to the proteins that have no term yet.
-        top: keep this many rows.
+        top: keep this many rows. The expectation is that of all.
         threads: the most to use. They never change the result.
 
     Returns:
@@ -92,16 +93,18 @@ def predict_terms(
         offer = partial(_offers, poll, weights, settled, narrowed(functions.ancestry))
         offers = Offers.joined(pool.map(offer, in_blocks(wanted)))
         recovered = recovered_by_sources(voters, poll, examples, pool)
-    table = term_table(offers.best(top), comparison, functions, voters, poll)
+    offers = offers.best(MOST_ROWS)
+    best = offers.best(TOP)
     expectation = {
-        "rows": len(table),
-        "likely": int((table["probability"] >= LIKELY).sum()),
+        "rows": len(offers.terms),
+        "likely": int((offers.probabilities >= LIKELY).sum()),
         "fitted_on": len(examples) if is_fitted else 0,
-        "top": min(TOP, len(table)),
-        "expected_right": round(float(table["probability"][:TOP].sum()), 1),
+        "top": len(best.terms),
+        "expected_right": round(float(best.probabilities.sum()), 1),
         "recovered": recovered,
     }
-    return TermPredictions(table, expectation, _remarks(expectation, bool(table["annotated"][:TOP].any())))
+    table = term_table(offers.best(top), comparison, functions, voters, poll)
+    return TermPredictions(table, expectation, _remarks(expectation, bool(poll.annotated[best.proteins].any())))
 
 
 def voting_terms(voters: Voters, functions: Functions) -> sparse.csr_array:

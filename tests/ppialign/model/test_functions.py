@@ -71,3 +71,8 @@ def test_a_negation_reaches_every_descendant_and_a_statement_every_ancestor():
 def test_no_set_at_all_is_an_error():
     with pytest.raises(InputError, match="at least one network"):
         join_annotations([None, None], None, YEAST, POMBE)
+
+
+def test_ids_outweigh_the_symbols_that_a_relative_shares():
+    own = Annotations(dict.fromkeys("abcde", ("GO:0000001",)), symbols=dict(zip("abcde", "klmno", strict=True)))
+    assert join_annotations([own], None, POMBE, YEAST).annotated == (1,)
