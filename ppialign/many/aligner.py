@@ -16,8 +16,10 @@ from ppialign.many.families import Families
 from ppialign.many.limits import LEVELS, check_count
 from ppialign.many.linkage import Compared, Labels
 from ppialign.many.orthologs import group_orthologs
-from ppialign.many.pairwise import Pair, Pairwise
+from ppialign.many.pairwise import Pairwise
+from ppialign.many.paralogs import find_outgroups
 from ppialign.many.species import Species, named_networks
+from ppialign.model.comparison import SpeciesPair
 from ppialign.model.counterparts import Counterparts
 from ppialign.model.groups import Groups, PairReport
 from ppialign.model.hit_tables import join_tables
@@ -65,16 +67,18 @@ def align_many(
     species = Species.of(named)
     hits = join_tables(dict(zip(species.names, species.networks, strict=True)), similarity, score_type)
     pairwise = Pairwise(species, hits, settings, progress)
-    found, listens = pairwise.weigh(), settings.sequence_weight < 1
-    solved = pairwise.solve(found) if level == "orthologs" and listens and settings.refine else {}
+    found = pairwise.weigh()
+    uses_edges = settings.sequence_weight < 1
+    solved = pairwise.solve(found) if level == "orthologs" and uses_edges and settings.refine else {}
 
     progress("Forming groups", 0, 0)
     compared = _compared(pairwise, found, solved)
     found |= solved
     if level == "orthologs":
-        labels, confidence = group_orthologs(pairwise.probabilities(found), species.of_protein, compared)
+        outgroups = find_outgroups(pairwise.likely_scores(found), species.of_protein)
+        labels, confidence = group_orthologs(pairwise.probabilities(found), species.of_protein, compared, outgroups)
     else:
-        interactions = species.interactions() if listens else sparse.csr_array((species.proteins, species.proteins))
+        interactions = species.interactions() if uses_edges else sparse.csr_array((species.proteins, species.proteins))
         labels, confidence = Families(species, pairwise.strengths(found), interactions, compared).find()
     groups = _as_groups(species, list(named), labels, confidence.round(PLACES))
     place = [list(named).index(name) for name in species.names]
@@ -87,7 +91,9 @@ def align_many(
     )
 
 
-def _compared(pairwise: Pairwise, weighed: Mapping[Pair, Counterparts], solved: Collection[Pair]) -> Compared:
+def _compared(
+    pairwise: Pairwise, weighed: Mapping[SpeciesPair, Counterparts], solved: Collection[SpeciesPair]
+) -> Compared:
     """A protein without any hit can find a counterpart only where the solver ran, so its other pairs say nothing."""
     count = len(pairwise.species)
     kinds = np.zeros((2, count, 2, count), np.bool_)
@@ -111,7 +117,7 @@ def _as_groups(species: Species, names: list[str], labels: Labels, confidence: D
 
 
 def _reports(
-    names: list[str], pairwise: Pairwise, found: Mapping[Pair, Counterparts], solved: Collection[Pair]
+    names: list[str], pairwise: Pairwise, found: Mapping[SpeciesPair, Counterparts], solved: Collection[SpeciesPair]
 ) -> tuple[PairReport, ...]:
     reports = []
     for a, b in combinations(names, 2):

@@ -27,6 +27,7 @@ DRAFT_LINKAGE = 0.3  # as for orthologs; a draft that is too fine is mended late
 LEAST_DENSITY = 1 / 3  # of a family's members that a protein must hit to join; one shared domain reaches fewer
 SAME_FAMILY_DENSITY = 0.9  # two groups with hits between nearly all their members are one family
 MOVES = 3  # rounds, after which next to nothing changes
+STAYING_BONUS = 1e-6  # a protein that fits two families alike stays where it is
 
 
 @dataclass(frozen=True)
@@ -61,11 +62,10 @@ class Families:
 
     def _conserved(self, hits: sparse.csr_array) -> Doubles:
         """For each hit, the interactions of one protein that the other has with a homolog."""
-        spans, found = [self.species.span(s) for s in range(len(self.species))], np.zeros(hits.nnz)
-        graphs, positions = (
-            [self.interactions[span, span] for span in spans],
-            with_values(hits, np.arange(hits.nnz, dtype=np.float64)),
-        )
+        spans = [self.species.span(s) for s in range(len(self.species))]
+        graphs = [self.interactions[span, span] for span in spans]
+        positions = with_values(hits, np.arange(hits.nnz, dtype=np.float64))
+        found = np.zeros(hits.nnz)
         for s, t in combinations(range(len(spans)), 2):
             own = hits[spans[s], spans[t]]
             shares = with_values(own, at_most_one_each(row_of_entries(own), own.indices, own.data).astype(np.float32))
@@ -91,7 +91,7 @@ class Families:
 
         weights, _ = likelihood_ratio_weights(features, at_home[kept].astype(np.float64))
         odds = np.exp(np.einsum("k,kn->n", weights, features))
-        best = best_of_rows(proteins, families, odds * (1 + 1e-6 * at_home[kept]))
+        best = best_of_rows(proteins, families, odds * (1 + STAYING_BONUS * at_home[kept]))
         labels, confidence = labels.copy(), np.zeros(len(labels))
         labels[proteins[best]] = families[best]
         confidence[proteins[best]] = (density * odds / np.bincount(proteins, odds)[proteins])[best]

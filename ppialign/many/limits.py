@@ -3,7 +3,7 @@
 from ppialign.errors import InputError
 
 LEVELS = "orthologs", "families"
-FEWEST_NETWORKS, MOST_NETWORKS = 2, 20
+FEWEST_NETWORKS, MOST_NETWORKS = 2, 20  # the work grows with the pairs of species, which are then 190
 
 
 def check_count(networks: int) -> None:

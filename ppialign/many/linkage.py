@@ -6,6 +6,7 @@ for a group nor against it.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,7 @@ from ppialign.runtime.types import Doubles
 from ppialign.solver.kergm.problem import row_of_entries, with_values
 
 Labels = NDArray[np.intp]  # the group of each protein, numbered from 0 without gaps
+Veto = Callable[[Labels, NDArray[np.integer], NDArray[np.integer]], NDArray[np.bool_]]  # on merging each two groups
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,10 @@ class Compared:
         return (self.census(labels) @ self.kinds.astype(np.float64))[groups, self.kind[proteins]]
 
 
-def average_linkage(weights: sparse.csr_array, compared: Compared, least: float, labels: Labels) -> Labels:
-    """Merge the groups of `labels` while the mean weight between two is at least `least`.
+def average_linkage(
+    weights: sparse.csr_array, compared: Compared, least: float, labels: Labels, veto: Veto | None = None
+) -> Labels:
+    """Merge the groups of `labels` while the mean weight between two is at least `least`, unless there is a veto.
 
     All groups that are each other's best partner merge at once, so a few dozen rounds suffice.
     """
@@ -46,6 +50,8 @@ def average_linkage(weights: sparse.csr_array, compared: Compared, least: float,
         means = weights.data / np.maximum(products_at(weights, census @ kinds, census), 1)
         rows, columns = row_of_entries(weights), weights.indices
         close = (means >= least) & (rows != columns)
+        if veto and close.any():
+            close[close] = ~veto(labels, rows[close], columns[close])
         # Sums in two orders differ in their last digits, and the best pair must be the best both ways.
         means = with_values(weights, means * close)
         offers = sparse.csr_array(means.maximum(means.T)).tocoo()

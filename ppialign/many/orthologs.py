@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.many.linkage import Compared, Labels, average_linkage, mean_to_own_group
+from ppialign.many.paralogs import OldParalogs, SpeciesSets
 from ppialign.many.products import indicator, products_at
 from ppialign.runtime.types import Doubles
 from ppialign.solver.kergm.problem import row_of_entries, with_values
@@ -16,10 +17,13 @@ LEAST_PROBABILITY = 0.35
 OWN_WEIGHT = 3.0  # third species; they share a pair's sequences, so they are far from independent
 
 
-def group_orthologs(pairs: sparse.csr_array, species: NDArray[np.intp], compared: Compared) -> tuple[Labels, Doubles]:
+def group_orthologs(
+    pairs: sparse.csr_array, species: NDArray[np.intp], compared: Compared, outgroups: SpeciesSets
+) -> tuple[Labels, Doubles]:
     """Each protein's group, and its mean probability of being a counterpart of the members from other species."""
+    veto = OldParalogs(pairs, species, compared, outgroups, LEAST_PROBABILITY)
     pairs = with_third_species(pairs, species)
-    labels = average_linkage(pairs, compared, LEAST_PROBABILITY, np.arange(len(species)))
+    labels = average_linkage(pairs, compared, LEAST_PROBABILITY, np.arange(len(species)), veto)
     return labels, mean_to_own_group(pairs, compared, labels)
 
 

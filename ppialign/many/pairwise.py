@@ -16,14 +16,13 @@ from ppialign.evidence.affinities import EVEN_ODDS_BITS
 from ppialign.evidence.levels import LIKELY
 from ppialign.evidence.placement import CONSERVATION_RANGE, settled_s3
 from ppialign.many.species import Species
+from ppialign.model.comparison import SpeciesPair
 from ppialign.model.counterparts import Counterparts
 from ppialign.model.hits import Hits
 from ppialign.runtime.progress import Progress
 from ppialign.runtime.threads import workers
 from ppialign.settings import Settings
 from ppialign.solver.kergm.rounding import assign
-
-Pair = tuple[int, int]  # two positions in `Species`, the lower first
 
 # The solver costs thirty times as much as the model. One spanning tree of pairs reaches every species, and a second
 # checks it.
@@ -33,14 +32,14 @@ SOLVED_TREES = {"low": 1, "normal": 2, "high": 10}
 @dataclass(frozen=True)
 class Pairwise:
     species: Species
-    hits: Mapping[Pair, Hits]
+    hits: Mapping[SpeciesPair, Hits]  # by two positions in `species`, the lower first
     settings: Settings
     progress: Progress
 
-    def weigh(self) -> dict[Pair, Counterparts]:
+    def weigh(self) -> dict[SpeciesPair, Counterparts]:
         return self._each("Weighing the hits", list(self.hits), find_counterparts)
 
-    def solve(self, weighed: Mapping[Pair, Counterparts]) -> dict[Pair, Counterparts]:
+    def solve(self, weighed: Mapping[SpeciesPair, Counterparts]) -> dict[SpeciesPair, Counterparts]:
         """Align the closest pairs, if they agree so well that neighbours can place a protein without a hit."""
         interactions, costs = self.species.interactions(), np.zeros((len(self.species), len(self.species)))
         for (s, t), pairs in weighed.items():
@@ -52,7 +51,7 @@ class Pairwise:
         chosen = [pair for pair in weighed if (costs != left)[pair]]
         return self._each("Aligning pairs", chosen, lambda *given, **how: align(*given, **how).counterparts)
 
-    def strengths(self, weighed: Mapping[Pair, Counterparts]) -> sparse.csr_array:
+    def strengths(self, weighed: Mapping[SpeciesPair, Counterparts]) -> sparse.csr_array:
         """Each hit's score relative to its proteins' best, or its probability if that is likely and higher.
 
         Bit scores show which hits are chance, and those are left out.
@@ -65,11 +64,16 @@ class Pairwise:
         likely = self.probabilities({pair: own.confident(LIKELY) for pair, own in weighed.items()})
         return self.species.matrix(relative).maximum(likely)
 
-    def probabilities(self, found: Mapping[Pair, Counterparts]) -> sparse.csr_array:
-        blocks: dict[Pair, Any] = {pair: (own.nodes1, own.nodes2, own.confidence) for pair, own in found.items()}
+    def probabilities(self, found: Mapping[SpeciesPair, Counterparts]) -> sparse.csr_array:
+        blocks: dict[SpeciesPair, Any] = {pair: (own.nodes1, own.nodes2, own.confidence) for pair, own in found.items()}
         return self.species.matrix(blocks)
 
-    def have_hit(self, weighed: Mapping[Pair, Counterparts]) -> NDArray[np.bool_]:
+    def likely_scores(self, found: Mapping[SpeciesPair, Counterparts]) -> sparse.csr_array:
+        likely = {pair: own.confident(LIKELY) for pair, own in found.items()}
+        blocks: dict[SpeciesPair, Any] = {pair: (own.nodes1, own.nodes2, own.bit_score) for pair, own in likely.items()}
+        return self.species.matrix(blocks)
+
+    def have_hit(self, weighed: Mapping[SpeciesPair, Counterparts]) -> NDArray[np.bool_]:
         """Whether each protein has a hit in any table. One of the second search counts if it is plausible."""
         found = self.probabilities(weighed).sum(axis=1) > 0
         for pair, hits in self.hits.items():
@@ -77,13 +81,15 @@ class Pairwise:
                 found[self.species.numbers[s][ends[hits.ordinary & (ends < size)]]] = True
         return found
 
-    def _each(self, task: str, pairs: list[Pair], method: Callable[..., Counterparts]) -> dict[Pair, Counterparts]:
+    def _each(
+        self, task: str, pairs: list[SpeciesPair], method: Callable[..., Counterparts]
+    ) -> dict[SpeciesPair, Counterparts]:
         """Pairs run side by side, and share out the threads that are left over."""
         with workers(self.settings.threads) as pool:
             settings = replace(self.settings, threads=max(pool.count // max(len(pairs), 1), 1))
-            done: list[Pair] = []
+            done: list[SpeciesPair] = []
 
-            def run(pair: Pair) -> Counterparts:
+            def run(pair: SpeciesPair) -> Counterparts:
                 self.progress(task, len(done), len(pairs))
                 found = method(*(self.species.networks[s] for s in pair), self.hits[pair], settings=settings)
                 done.append(pair)
@@ -91,7 +97,7 @@ class Pairwise:
 
             return dict(zip(pairs, pool.map(run, pairs), strict=True))
 
-    def _conservation(self, interactions: sparse.csr_array, pair: Pair, found: Counterparts) -> float:
+    def _conservation(self, interactions: sparse.csr_array, pair: SpeciesPair, found: Counterparts) -> float:
         """S3 among the likely pairs, one-to-one."""
         likely, (s, t) = found.confident(LIKELY), pair
         ends = self.species.numbers[s][likely.nodes1], self.species.numbers[t][likely.nodes2]
