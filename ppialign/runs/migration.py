@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from ppialign.runs.archive import Archive
 
 FORMAT_VERSION = 2  # raise it when a key goes or changes its meaning, and migrate the last one here
-_GROUP_SCORES = {"precision": "judged_precision", "f1": "judged_f1", "coverage": "protein_coverage"}
 
 
 def migrate(summary: Mapping[str, Any]) -> tuple[Mapping[str, Any], Callable[[], Archive] | None]:
@@ -31,7 +30,9 @@ def migrate(summary: Mapping[str, Any]) -> tuple[Mapping[str, Any], Callable[[],
     if "engine" in (search := summary.get("similarity") or {}):  # the engine had been chosen by what was installed
         options |= {"engine": search["engine"], "second_search": search.get("second_search", False)}
     options["shared_ids"] = "unrelated"
-    renamed = _GROUP_SCORES if summary["command"][1] == "align-many" else {}
+    renamed = {"coverage": "protein_coverage"} if summary["command"][1] == "align-many" else {}
+    if "spe" in summary:  # against a truth of groups, proteins outside it were not judged
+        renamed |= {"precision": "judged_precision", "f1": "judged_f1"}
     current = {renamed.get(key, key): value for key, value in summary.items()}
     current |= {"format_version": FORMAT_VERSION, "options": options, "archive": None}
     current["networks"] = [_described(network, number) for number, network in enumerate(summary["networks"], 1)]
