@@ -33,7 +33,6 @@ def build_network(
     filtered: NDArray[np.int32] = _NO_ROWS,
     negative: NDArray[np.bool_] | None = None,
     stated: Mapping[str, str] | None = None,
-    needs_edges: bool = True,
 ) -> Network:
     """Nodes are sorted by name. One that has no edge is kept only if the file has `declared` it.
 
@@ -66,7 +65,7 @@ def build_network(
     network = Network.from_indices(nodes or [""], ends, attributes)
     counts.update(network.origin.dropped)
     dropped = dict(sorted((+counts).items()))
-    if not (network.n_edges if needs_edges else nodes):
+    if not network.n_edges:
         reasons = ", ".join(f"{reason}: {rows:,}" for reason, rows in dropped.items())
         remedy = f"every row was dropped ({reasons}); loosen the filters or check the file"
         raise table.error(f"the network is empty: {remedy if reasons else 'no interactions; give two ids a line'}")

@@ -23,6 +23,7 @@ from data_loaders.ids.fasta_headers import MAX_HEADER, header_ids
 from data_loaders.text.files import FilePath, open_text
 from ppialign.errors import InputError
 from ppialign.naming.identifiers import UNKNOWN
+from ppialign.naming.non_proteins import ADDED_FOR_SEARCHES, cause_of
 
 if TYPE_CHECKING:
     from ppialign.model.network import Network
@@ -128,6 +129,8 @@ def parse_fasta(lines: Iterable[str], name: str) -> Proteome:
         record = title.split(None, 1)[0], letters.upper().rstrip("*").translate(_STANDARD)
         if record[1] in ("", _PLACEHOLDER):
             dropped["no sequence"] += 1
+        elif (cause := cause_of(record[0])) in ADDED_FOR_SEARCHES:
+            dropped[cause] += 1
         elif record in records:
             dropped["repeated record"] += 1
         else:

@@ -13,9 +13,7 @@ from ppialign.model.network import Network
 OPTIONS: set[str] = set()
 ORDER = -1  # a header may hold any words
 
-_START = re.compile(
-    r"(?:\s*[#;].*\n)*+(?:\s*>.*\n)++[\d\s]*(?:[a-z*.-]{10}|[a-z*.-]+ *$)", re.IGNORECASE | re.MULTILINE
-)
+_START = re.compile(r"(?:\s*[#;].*\n)*+\s*>")
 
 
 def recognise(table: Table) -> bool:

@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import compress, islice
 from string import digits
 
-from data_loaders.building import build_network
+import numpy as np
+
 from data_loaders.ids.numbering import check_size
 from data_loaders.options import ReadOptions
 from data_loaders.text.tables import SAMPLE_ROWS, Table, as_id, lines_of
-from ppialign.model.network import Network
+from ppialign.model.network import Network, Origin
+from ppialign.model.screening import screen
 from ppialign.naming.column_names import names_ids
 from ppialign.naming.identifiers import MAX_ID, examples, short_forms
 
@@ -49,9 +51,11 @@ def read(table: Table, options: ReadOptions) -> Network:
     if not options.format and (repeats > REPEATED_SHARE * counts.total() or _are_joined_pairs(list(counts))):
         doubt = f"cannot tell whether this is a list of ids or a damaged edge list: it starts ({examples(counts)})"
         raise table.error(f"{doubt}; put a tab between the two ids of each edge, or pass --format ids")
-    return build_network(
-        table, list(counts), [], declared=range(len(counts)), dropped={"repeated id": repeats}, needs_edges=False
-    )
+    found = screen(list(counts), np.arange(len(counts), dtype=np.int32)[:, None])
+    if not (nodes := sorted({*compress(found.names, found.kept.tolist())})):
+        raise table.error("no proteins; give one id a line")
+    dropped = dict(found.dropped + Counter({"repeated id": repeats}))
+    return Network(tuple(nodes), np.empty((0, 2), np.int32), origin=Origin(table.name, None, dropped, found.details))
 
 
 def _sample(table: Table) -> list[str]:

@@ -53,7 +53,8 @@ def screen(
         kept[rows], dropped[cause] = False, len(rows)
         is_protein &= ~has_cause
         if cause in DAMAGE and len(rows):
-            damaged[cause] = examples(sorted({f"{names[a]} {names[b]}" for a, b in ends[rows].tolist()}), SHOWN_ROWS)
+            written = {" ".join(names[k] for k in row) for row in ends[rows].tolist()}
+            damaged[cause] = examples(sorted(written), SHOWN_ROWS)
     for cause, faulty in (NEGATIVE, negative), ("score of 0", None if weights is None else weights == 0):
         if faulty is not None:
             dropped[cause] = int((kept & faulty).sum())
@@ -73,5 +74,5 @@ def negative_words(column: str, cells: Sequence[str]) -> set[str]:
 
 def warn_of_damage(source: str, dropped: Mapping[str, int], details: Mapping[str, Any]) -> None:
     for cause, rows in details.get("damaged", {}).items():
-        found = f"rows with a {cause} in place of a protein are left out: {dropped.get(cause, 1):,} ({rows})"
+        found = f"rows with a {cause} in place of a protein are left out: {dropped[cause]:,} ({rows})"
         logging.getLogger("ppialign").warning("%s: %s; restore the ids, and keep their cells as text", source, found)

@@ -10,6 +10,7 @@ from ppialign.naming.identifiers import ACCESSION, without_isoform
 
 DATE, ERROR = "spreadsheet date", "spreadsheet error"
 DAMAGE = DATE, ERROR  # these stand for real proteins, which the user can get back
+ADDED_FOR_SEARCHES = "decoy", "contaminant"  # to a FASTA file, for mass spectrometry
 
 # Excel's error values, and the commonest in other languages.
 ERROR_VALUE = r"#(?:N/[ADB]|NV|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|WERT|BEZUG|VALEUR)!|(?:NAME|NOM)\?)"
@@ -30,6 +31,8 @@ _SIGNS = {
     "chemical": r"(?i:chebi|chembl[\w .]*|pubchem[\w .]*|drugbank|cid):.+|(?:CHEMBL|HMDB)\d+|CID[ms]?\d{8,}|DB\d{5}",
     "RNA": r"(?i:rnacentral|mirbase):.+|URS[\dA-F]{10}(?:_\d+)?|MIMAT\d+|[a-z]{3}-(?:mi[rR]|let)-\d.*",
 }
+# The signs above that have no punctuation start so. Most ids have none either, and are spared the patterns.
+_PLAIN_STARTS = "nan", "null", "none", "unknown", "crap", "chembl", "hmdb", "cid", "db", "urs", "mimat"
 _CAUSES = list(_SIGNS)
 _ANY_SIGN = re.compile("|".join(f"({pattern})" for pattern in _SIGNS.values()))
 _MOLECULE_TYPES = {
@@ -45,6 +48,8 @@ _GENE_DAYS = {2: 11, 3: 11, 4: 3, 9: 15, 10: 11, 11: 1, 12: 2}  # by month: FEB1
 
 def cause_of(name: str) -> str | None:
     """Why an id is no protein, or None. A protein group is none if any of its members is none."""
+    if name.isalnum() and not name.lower().startswith(_PLAIN_STARTS):
+        return None
     if ";" in name:
         return next(filter(None, (cause_of(member.strip()) for member in name.split(";"))), None)
     match = _ANY_SIGN.fullmatch(name)

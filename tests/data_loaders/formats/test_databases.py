@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from datetime import date
 
 import openpyxl
 import pytest
@@ -344,6 +345,16 @@ def test_a_workbook(tmp_path, workbook):
     workbook.save(path)
     assert read_network(path, member="s2").nodes == ("x", "y")
     with pytest.raises(InputError, match=r"2 sheets with cells \(Table S1, Table S2\).*--member"):
+        read_network(path)
+
+
+def test_date_and_error_cells_are_no_proteins(tmp_path, workbook):
+    workbook["Table S1"].append([None, date(2024, 9, 2), 1, 0.5])
+    workbook.save(path := tmp_path / "book.xlsx")
+    assert read_network(path).origin.dropped == {"spreadsheet date": 1}
+    workbook["Table S1"].append([None, 1, "#N/A", 0.5])
+    workbook.save(path)
+    with pytest.raises(InputError, match="column 3 is empty or an error such as #N/A"):
         read_network(path)
 
 

@@ -12,11 +12,11 @@ KITE = {" ".join(row) for row in ROWS}
 NO_PROTEINS = {
     "spreadsheet date": ["2-Sep", "01-Mar", "Sep-15", "02. Okt", "2024-09-02 00:00:00", "9/2/2024", "45537"],
     "spreadsheet error": ["#N/A", "#REF!", "#NAME?"],
-    "missing id": ["-", "N/A", "NULL"],
+    "missing id": ["-", "N/A", "NULL", "None", "NaN", "UNKNOWN"],
     "decoy": ["REV__Q12345", "rev_sp|Q12345|A_HUMAN", "DECOY_Q12345"],
     "contaminant": ["CON__P02533", "P02533;CON__P02533", "Cont_P02533"],
     "complex": ["COMPLEX:P10000_P10001", "CPX-123", "P10000_P10001"],
-    "chemical": ["CHEBI:15377", "chebi:15377", "CIDm00002244"],
+    "chemical": ["CHEBI:15377", "chebi:15377", "CIDm00002244", "CHEMBL25", "DB00945"],
     "RNA": ["URS00000B15DA_9606", "hsa-miR-21-5p"],
 }
 PROTEINS = "sep-1 oct-1 Oct-4 SEPT2 MARCH1 DEC1 nan NA REV1 REV_HV1H2 CON7 cpx-1 CID1 PIP1;2 ARG5,6 14-3-3 7157 18w"
@@ -101,3 +101,10 @@ NODES = [("ABC1", "protein"), ("DEF2", "protein"), ("ATP", "smallmolecule")]
 def test_a_second_table_is_never_read_in_silence(write, repeats, second):
     with pytest.raises(InputError, match=r"second table|expected \d columns"):
         read_network(write(f"{as_edges(ROWS * repeats)}\n{second}"))
+
+
+def test_a_list_of_ids_and_a_proteome_are_screened_too(write):
+    listed = read_network(write("ABC1 ; 2-Sep ; #N/A ; DEF2"))
+    assert (listed.nodes, listed.origin.dropped) == (("ABC1", "DEF2"), {"spreadsheet date": 1, "spreadsheet error": 1})
+    proteome = read_network(write(">x\nSequence unavailable\n>P10000\nMKVLW\n>REV__P10000\nWLVKM\n"))
+    assert (proteome.nodes, proteome.origin.dropped) == (("P10000",), {"no sequence": 1, "decoy": 1})

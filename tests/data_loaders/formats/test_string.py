@@ -176,3 +176,9 @@ def test_leaving_out_a_channel_never_raises_a_score(write):
     assert scores(read_network(path, exclude_channels="fusion")) == {"b": 710}
     assert scores(read_network(path, exclude_channels="textmining")) == {"b": 500}
     assert scores(read_network(path, channels="textmining"))["b"] == pytest.approx(444, abs=2)
+
+
+def test_the_direct_weight_has_no_transferred_evidence(write):
+    header = "protein1 protein2 experiments experiments_transferred combined_score"
+    network = read_network(write(f"{header} ; 1.a 1.b 500 0 500 ; 1.a 1.c 300 800 854 ; 1.b 1.c 0 700 700"))
+    assert network.edge_attributes["direct_weight"].tolist() == [0.5, 0.3, 0]
