@@ -31,17 +31,17 @@ def build_network(
     details: Mapping[str, Any] | None = None,
     unwanted: Mapping[str, NDArray[np.bool_]] | None = None,
     filtered: NDArray[np.int32] = _NO_ROWS,
-    negative: NDArray[np.bool_] | None = None,
+    marked: Mapping[str, NDArray[np.bool_]] | None = None,
     stated: Mapping[str, str] | None = None,
 ) -> Network:
     """Nodes are sorted by name. One that has no edge is kept only if the file has `declared` it.
 
     `dropped` counts the rows that are gone already, and `filtered` has the ends of those that a filter removed.
-    `unwanted` marks the rows that further filters remove. `negative` and `stated` are as for `screen`.
+    `unwanted` marks the rows that further filters remove. `marked` and `stated` are as for `screen`.
     """
     ends, attributes = np.asarray(ends, dtype=np.int32).reshape(-1, 2), attributes or {}
     weights, filters = attributes.get("weight"), dict(unwanted or {})
-    names, is_protein, kept, counts, found = screen(names, ends, None if min_score == 0 else weights, negative, stated)
+    names, is_protein, kept, counts, found = screen(names, ends, None if min_score == 0 else weights, marked, stated)
     counts.update(dropped)
     if min_score is not None and weights is not None:
         filters[f"score below {min_score:g}"] = weights < min_score
@@ -89,7 +89,8 @@ def _cost(network: Network, position: dict[str, int], names: list[str], rows: ND
     proteins = np.zeros(len(index), bool)
     proteins[first] = proteins[second] = True
     interactions = int(np.count_nonzero(keys[1:] != keys[:-1])) + 1 - network.n_edges
-    return {"filtered_out": {"interactions": interactions, "proteins": int(proteins[network.n_nodes :].sum())}}
+    lost = {"interactions": interactions, "proteins": int(proteins[network.n_nodes :].sum())}
+    return {"filtered_out": lost} if interactions else {}
 
 
 class Edges:

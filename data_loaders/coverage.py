@@ -72,7 +72,8 @@ class Coverage:
 
 def _repeated_pairs(ends: NDArray[np.int32], n_ids: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The rows of the pairs that have several, and a number for the pair of each."""
-    keys = ends[:, 0].astype(np.int32 if n_ids**2 < 2**31 else np.int64) * n_ids + ends[:, 1]
+    keys: NDArray[Any] = ends[:, 0].astype(np.int32 if n_ids**2 < 2**31 else np.int64)
+    keys = keys * n_ids + ends[:, 1]
     order = quick_argsort(keys)
     keys = keys.take(order)
     is_repeat = np.append(False, keys[1:] == keys[:-1])

@@ -24,10 +24,11 @@ from scipy import sparse
 from data_loaders.ids.numbering import Numbering, check_size
 from data_loaders.plausibility import scores_among
 from data_loaders.text.columns import Columns
-from data_loaders.text.headers import Row, cells, is_numeric
+from data_loaders.text.headers import Row, cells, is_numeric, shape
 from data_loaders.text.tables import Table, as_id
 from data_loaders.truth import GROUP_LABELS
 from ppialign.model.orthologs import MAX_PAIRS, Genes, Orthologs
+from ppialign.model.score_types import score_type_of
 from ppialign.model.similarity import Similarity
 from ppialign.naming.column_names import (
     MAX_WIDTH,
@@ -38,11 +39,11 @@ from ppialign.naming.column_names import (
     role,
     score_columns,
 )
-from ppialign.naming.identifiers import examples
+from ppialign.naming.identifiers import examples, short_forms
 from ppialign.naming.non_proteins import cause_of
 
 _NO_ORTHOLOGS = "no orthologs; give rows of two ids, one of each species"
-_NO_PARTNER = {"", "NA"}  # beside the ids that are no protein; R writes NA
+_NO_PARTNER = {"", "NA", "NONE"}  # as R and PomBase write it, beside the ids that are no protein
 _LISTED = re.compile(r",(?!\d$)|;(?!\d\d?$)")  # but ARG5,6 and PIP1;2 are genes
 
 # BioMart's columns as its website names them, and as its R and Python clients do. Those of an ortholog have a prefix.
@@ -121,7 +122,14 @@ def _from_two_columns(table: Table) -> Similarity:
 
 
 def _members(cell: str) -> list[str]:
-    return [id_ for part in _LISTED.split(cell) if (id_ := _usable(part.strip()))]
+    parts = map(str.strip, _LISTED.split(cell))
+    listed = (one for part in parts for one in (part.split("|") if _is_barred_list(part) else [part]))
+    return list(filter(None, map(_usable, listed)))
+
+
+def _is_barred_list(cell: str) -> bool:
+    """PomBase lists ids of one kind with bars. In a FASTA id, bars join different things."""
+    return "|" in cell and len({*map(shape, cell.split("|"))}) == 1 and not any(short_forms(cell))
 
 
 @cache
@@ -179,7 +187,7 @@ def _biomart_sides(header: list[str]) -> list[_Side]:
             own.append(k)
         elif (match := _ORTHOLOG_IDS.fullmatch(name)) and "paralog" not in name:
             others[match[1]].append(k)
-    if not (own and others):
+    if not (own and others) or {"bits", "evalue"} & {*map(score_type_of, header)}:
         return []
     sides = [_Side(own, "query" if (column := _position(header, "species")) is None else column)]
     for prefix, ids in others.items():

@@ -1,4 +1,4 @@
-"""Pathway Commons' types of relation, of which only two are physical interactions between proteins."""
+"""Edges that have a type, as in SIF. Only two of Pathway Commons' types are physical interactions."""
 
 from __future__ import annotations
 
@@ -12,26 +12,7 @@ from data_loaders.ids.numbering import Numbering
 from data_loaders.options import ReadOptions
 from data_loaders.text.tables import Table, as_id
 from ppialign.model.network import Network
-
-PHYSICAL = {"interacts-with", "in-complex-with"}
-OTHER = {
-    "controls-state-change-of",
-    "controls-phosphorylation-of",
-    "controls-transport-of",
-    "controls-expression-of",
-    "controls-degradation-of",
-    "catalysis-precedes",
-    "neighbor-of",
-}
-WITH_CHEMICALS = {
-    "consumption-controlled-by",
-    "controls-production-of",
-    "controls-transport-of-chemical",
-    "chemical-affects",
-    "reacts-with",
-    "used-to-produce",
-}
-RELATIONS = PHYSICAL | OTHER | WITH_CHEMICALS
+from ppialign.naming.row_marks import OTHER, RELATIONS, WITH_CHEMICALS
 
 
 class Relations(Edges):

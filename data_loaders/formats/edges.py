@@ -19,12 +19,12 @@ from data_loaders import plausibility
 from data_loaders.building import Edges, build_network
 from data_loaders.ids.numbering import Ids
 from data_loaders.options import ReadOptions
-from data_loaders.text.columns import Cells, Columns
+from data_loaders.text.columns import Columns
 from data_loaders.text.headers import cells, is_numeric
 from data_loaders.text.tables import Table, as_id
 from ppialign.errors import InputError
 from ppialign.model.network import Network
-from ppialign.model.screening import negative_words
+from ppialign.model.screening import Marks
 from ppialign.naming.column_names import (
     LOWER_IS_BETTER,
     MAX_WIDTH,
@@ -37,6 +37,7 @@ from ppialign.naming.column_names import (
     weight_column,
 )
 from ppialign.naming.identifiers import examples
+from ppialign.naming.row_marks import row_marks
 
 OPTIONS = {"header", "columns", "min_score"}
 ORDER = 2
@@ -49,7 +50,6 @@ class _Rows(NamedTuple):
     names: list[str]
     pairs: NDArray[np.int32]
     attributes: dict[str, NDArray[np.float64]]  # the complete columns of numbers
-    negative: NDArray[np.bool_] | None  # whether a label says that the pair does not interact
     gaps: int  # the rows that lacked an id
     after_blanks: set[int]  # the rows that follow a blank line or a comment
 
@@ -73,9 +73,9 @@ def read(table: Table, options: ReadOptions) -> Network:
     if (may_be_database or not is_named) and 2 < width <= MAX_WIDTH:
         _check_columns(table, proteins, width)
     columns = _number_columns(table, proteins, width, chosen)
-    labels = _label_columns(table, proteins, width)
-    columns = {name: k for name, k in columns.items() if k not in labels or k in chosen}
-    names, pairs, attributes, negative, gaps, after_blanks = _read_columns(table, width, proteins, columns, labels)
+    marks = _marks(table, proteins, width)
+    columns = {name: k for name, k in columns.items() if k not in marks.columns or k in chosen}
+    names, pairs, attributes, gaps, after_blanks = _read_columns(table, width, proteins, columns, marks)
     is_unnamed = "weight" in columns and not chosen and columns["weight"] not in score_columns(header)
     if is_unnamed and plausibility.may_be_pvalues(attributes["weight"]):
         attributes[f"column{columns['weight'] + 1}"] = attributes.pop("weight")
@@ -97,22 +97,20 @@ def read(table: Table, options: ReadOptions) -> Network:
         pairs,
         attributes,
         min_score=options.min_score,
-        negative=negative,
+        marked=marks.rows(),
         dropped={"no id": gaps},
         details=details,
     )
 
 
-def _read_columns(
-    table: Table, width: int, proteins: tuple[int, int], columns: dict[str, int], labels: dict[int, set[str]]
-) -> _Rows:
+def _read_columns(table: Table, width: int, proteins: tuple[int, int], columns: dict[str, int], marks: Marks) -> _Rows:
     weight = columns.get("weight", -1)
     # Spaces cannot mark an empty cell, so a short row among them is broken.
     required = width if table.separator == " " and not table.header else max(*proteins, weight) + 1
     ids, ends, gaps = Ids(), [np.empty((0, 2), np.int32)], 0
     values = {name: [np.empty(0)] for name in columns}
-    negative, after_blanks = [np.empty(0, bool)], set[int]()
-    for block in Columns(table, width, {*proteins, *labels}, {*columns.values()}, required).blocks():
+    after_blanks: set[int] = set()
+    for block in Columns(table, width, {*proteins, *marks.columns}, {*columns.values()}, required).blocks():
         for k in proteins:  # a data frame writes 7157.0 if the column has gaps, and a gap is an id that did not map
             codes, written = block.texts[k]
             if "" in written and any(cell.endswith(".0") for cell in written):
@@ -122,26 +120,17 @@ def _read_columns(
         ends.append(ids.pairs(block, proteins))
         for name, k in columns.items():
             values[name].append(block.scores(k) if k == weight else block.numbers(k))
-        if labels:
-            negative.append(np.any([_is_among(block.texts[k], words) for k, words in labels.items()], axis=0))
+        marks.add(block.texts)
     joined = {name: np.concatenate(parts) for name, parts in values.items()}
     complete = {name: column for name, column in joined.items() if np.isfinite(column).all()}
-    return _Rows(
-        ids.names, np.concatenate(ends), complete, np.concatenate(negative) if labels else None, gaps, after_blanks
-    )
+    return _Rows(ids.names, np.concatenate(ends), complete, gaps, after_blanks)
 
 
-def _label_columns(table: Table, proteins: tuple[int, int], width: int) -> dict[int, set[str]]:
-    """The columns that tell interactions from negative examples, each with its words for the latter."""
+def _marks(table: Table, proteins: tuple[int, int], width: int) -> Marks:
     names = dict(enumerate(table.header or ()))
     if not names and width == 3 and not is_numeric(table.sample, 2):  # numbers there are a weight
         names = {2: "label"}
-    words = {k: negative_words(name, cells(table.sample, k)) for k, name in names.items() if k not in proteins}
-    return {k: own for k, own in words.items() if own}
-
-
-def _is_among(column: Cells, words: set[str]) -> NDArray[np.bool_]:
-    return np.array([cell.lower() in words for cell in column.values])[column.codes]
+    return Marks({k: row_marks(name, cells(table.sample, k)) for k, name in names.items() if k not in proteins})
 
 
 def _question(table: Table, doubt: str, option: str) -> InputError:

@@ -51,11 +51,11 @@ def read(table: Table, options: ReadOptions) -> Network:
     if not options.format and (repeats > REPEATED_SHARE * counts.total() or _are_joined_pairs(list(counts))):
         doubt = f"cannot tell whether this is a list of ids or a damaged edge list: it starts ({examples(counts)})"
         raise table.error(f"{doubt}; put a tab between the two ids of each edge, or pass --format ids")
-    found = screen(list(counts), np.arange(len(counts), dtype=np.int32)[:, None])
-    if not (nodes := sorted({*compress(found.names, found.kept.tolist())})):
+    listed = screen(list(counts), np.arange(len(counts), dtype=np.int32)[:, None])
+    if not (nodes := sorted({*compress(listed.names, listed.kept.tolist())})):
         raise table.error("no proteins; give one id a line")
-    dropped = dict(found.dropped + Counter({"repeated id": repeats}))
-    return Network(tuple(nodes), np.empty((0, 2), np.int32), origin=Origin(table.name, None, dropped, found.details))
+    dropped = dict(listed.dropped + Counter({"repeated id": repeats}))
+    return Network(tuple(nodes), np.empty((0, 2), np.int32), origin=Origin(table.name, None, dropped, listed.details))
 
 
 def _sample(table: Table) -> list[str]:

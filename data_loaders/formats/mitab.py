@@ -13,9 +13,9 @@ from data_loaders.methods import broader_methods
 from data_loaders.options import ReadOptions
 from data_loaders.text.tables import Table
 from ppialign.model.network import Network
-from ppialign.model.screening import NEGATIVE
 from ppialign.naming.identifiers import short_forms, whole_number
 from ppialign.naming.non_proteins import cause_of
+from ppialign.naming.row_marks import NEGATIVE
 
 OPTIONS = FILTERS | {"isoforms"}
 _METHOD, _PAPERS, _TAXA, _TYPE, _MOLECULES, _NEGATIVE = 6, 8, (9, 10), 11, (20, 21), 35

@@ -14,13 +14,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from data_loaders.options import ReadOptions
-from data_loaders.relations import RELATIONS, Relations
+from data_loaders.relations import Relations
 from data_loaders.text.headers import Row
 from data_loaders.text.tables import Table, as_id
 from ppialign.model.network import Network
 from ppialign.naming.column_names import column_name
 from ppialign.naming.identifiers import examples, resolve
 from ppialign.naming.non_proteins import cause_of_type
+from ppialign.naming.row_marks import RELATIONS
 
 OPTIONS = {"interaction_type"}
 

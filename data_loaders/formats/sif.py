@@ -3,7 +3,7 @@
 YAL001C  pp  YBR123C  YDR362C
 YPL007C
 
-Pathway Commons' plain layout is SIF, with the types of `data_loaders.relations`.
+Pathway Commons' plain layout is SIF, with the types of `ppialign.naming.row_marks`.
 """
 
 from __future__ import annotations
@@ -14,12 +14,13 @@ import numpy as np
 
 from data_loaders.options import ReadOptions
 from data_loaders.plausibility import ends_in_total, scores_among
-from data_loaders.relations import RELATIONS, Relations
+from data_loaders.relations import Relations
 from data_loaders.text.headers import is_number, is_numeric
 from data_loaders.text.tables import Table, as_id
 from ppialign.model.network import Network
 from ppialign.naming.column_names import names_pair
 from ppialign.naming.identifiers import examples
+from ppialign.naming.row_marks import RELATIONS
 
 OPTIONS = {"interaction_type"}
 ORDER = 1

@@ -11,14 +11,15 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from ppialign.errors import InputError
-from ppialign.model.screening import negative_words, screen, warn_of_damage
+from ppialign.model.screening import Marks, screen, warn_of_damage
 from ppialign.naming.column_names import column_name, names_pair, protein_columns, sides, weight_column
 from ppialign.naming.identifiers import examples
+from ppialign.naming.row_marks import row_marks
 
 if TYPE_CHECKING:
     import pandas as pd
 
-LABELS_SEEN = 200  # rows, to tell whether a column holds labels
+MARKS_SEEN = 200  # rows, to tell whether a column holds labels or flags
 
 Parts = tuple[Sequence[Hashable], ArrayLike, Mapping[str, ArrayLike]]
 """The arguments of `Network.from_indices`."""
@@ -79,8 +80,8 @@ def from_frame(frame: pd.DataFrame) -> tuple[Parts, dict[str, int]]:
     header = [column_name(str(name)) for name in frame.columns]
     proteins = protein_columns(header)
     others = [k for k, name in enumerate(header) if k not in proteins and name != "unnamed_0"]
-    labels = _negative_rows(frame, {k: header[k] for k in others})
-    others = [k for k in others if k not in labels]
+    marks = _marks(frame, {k: header[k] for k in others})
+    others = [k for k in others if k not in marks.columns]
     numeric = [k for k in others if frame.dtypes.iloc[k].kind in "biuf"]
     is_named = proteins[1] in sides(header, proteins[0]) and names_pair([header[k] for k in proteins])
     if len(header) < 2 or not (is_named or numeric == others):
@@ -99,23 +100,23 @@ def from_frame(frame: pd.DataFrame) -> tuple[Parts, dict[str, int]]:
     attributes = {header[k]: values for k, values in columns.items() if np.isfinite(values).all()}
     weight = weight_column(header, others, numeric, [k for k in numeric if (columns[k] >= 0).all()])
     attributes |= {"weight": columns[weight[0]]} if weight else {}
-    negative = np.any([*labels.values()], axis=0) if labels else None
-    return _screened(list(index), np.array(ends, np.int32).reshape(-1, 2), attributes, negative)
+    return _screened(list(index), np.array(ends, np.int32).reshape(-1, 2), attributes, marks)
 
 
-def _negative_rows(frame: pd.DataFrame, names: Mapping[int, str]) -> dict[int, NDArray[np.bool_]]:
-    """For each column of labels, the rows that it calls no interaction."""
-    words = {k: negative_words(name, [*map(str, frame.iloc[:LABELS_SEEN, k].dropna())]) for k, name in names.items()}
-    return {k: frame.iloc[:, k].astype(str).str.lower().isin(own).to_numpy() for k, own in words.items() if own}
+def _marks(frame: pd.DataFrame, names: Mapping[int, str]) -> Marks:
+    marks = Marks({k: row_marks(name, [*map(str, frame.iloc[:MARKS_SEEN, k].dropna())]) for k, name in names.items()})
+    coded = {k: frame.iloc[:, k].factorize(use_na_sentinel=False) for k in marks.columns}
+    marks.add({k: (codes, list(map(str, values))) for k, (codes, values) in coded.items()})
+    return marks
 
 
 def _screened(
     ids: list[Hashable],
     ends: NDArray[np.int32],
     attributes: dict[str, NDArray[Any]],
-    negative: NDArray[np.bool_] | None,
+    marks: Marks,
 ) -> tuple[Parts, dict[str, int]]:
-    found = screen(list(map(str, ids)), ends, attributes.get("weight"), negative)
+    found = screen(list(map(str, ids)), ends, attributes.get("weight"), marks.rows())
     dropped, ends = dict(sorted((+found.dropped).items())), ends[found.kept]
     warn_of_damage("data frame", dropped, found.details)
     index: dict[Hashable, int] = {}

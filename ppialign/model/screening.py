@@ -13,13 +13,7 @@ from numpy.typing import NDArray
 from ppialign.naming.identifiers import examples
 from ppialign.naming.non_proteins import DAMAGE, causes_among, leading_protein
 
-NEGATIVE = "negative result"
 SHOWN_ROWS = 5
-
-_YES, _NO = {"1", "1.0", "true", "yes", "pos", "positive"}, {"0", "0.0", "-1", "-1.0", "false", "no", "neg", "negative"}
-_LABEL_COLUMNS = {"label", "labels", "class", "y", "interacts", "interacting", "interaction", "is_interaction", "ppi"}
-_LABEL_COLUMNS |= {"positive", "is_positive", "truth", "ground_truth", "true_label"}
-_REVERSED_COLUMNS = {"negative", "is_negative", "decoy", "is_decoy"}
 
 
 class Screened(NamedTuple):
@@ -36,10 +30,10 @@ def screen(
     names: Sequence[str],
     ends: NDArray[np.int32],
     weights: NDArray[Any] | None = None,
-    negative: NDArray[np.bool_] | None = None,
+    marked: Mapping[str, NDArray[np.bool_]] | None = None,
     stated: Mapping[str, str] | None = None,
 ) -> Screened:
-    """Find the rows that join something other than two proteins, are labelled `negative`, or have a weight of 0.
+    """Find the rows that join something other than two proteins, are `marked` with a cause, or have a weight of 0.
 
     `stated` gives the causes that the file itself names for some ids, such as a node's type.
     """
@@ -55,21 +49,34 @@ def screen(
         if cause in DAMAGE and len(rows):
             written = {" ".join(names[k] for k in row) for row in ends[rows].tolist()}
             damaged[cause] = examples(sorted(written), SHOWN_ROWS)
-    for cause, faulty in (NEGATIVE, negative), ("score of 0", None if weights is None else weights == 0):
-        if faulty is not None:
-            dropped[cause] = int((kept & faulty).sum())
-            kept &= ~faulty
+    zeros = {} if weights is None else {"score of 0": weights == 0}
+    for cause, faulty in {**(marked or {}), **zeros}.items():
+        dropped[cause] += int((kept & faulty).sum())
+        kept &= ~faulty
     leading = [name if name in causes else leading_protein(name) for name in names]
     groups = sum(map(str.__ne__, leading, names))
     details = {key: value for key, value in {"damaged": damaged, "protein_groups": groups}.items() if value}
     return Screened(leading, is_protein, kept, dropped, details)
 
 
-def negative_words(column: str, cells: Sequence[str]) -> set[str]:
-    """The words, in lower case, that mark a row as no interaction, if a column's name and cells make it a label."""
-    if not cells or not {cell.lower() for cell in cells} <= _YES | _NO:
-        return set()
-    return _YES if column in _REVERSED_COLUMNS else _NO if column in _LABEL_COLUMNS else set()
+class Marks:
+    """Collects the cause for which each row's own columns call it no interaction, one block of rows after another."""
+
+    def __init__(self, columns: Mapping[int, Mapping[str, str]]) -> None:
+        self.columns = {k: words for k, words in columns.items() if words}
+        self._rows: dict[str, list[NDArray[np.bool_]]] = {c: [] for own in self.columns.values() for c in own.values()}
+
+    def add(self, cells: Mapping[int, tuple[NDArray[np.integer], Sequence[str]]]) -> None:
+        """Each column has a code for each row, and the cell that each code stands for."""
+        for cause, blocks in self._rows.items():
+            marked = (
+                np.array([words.get(cell.lower()) == cause for cell in cells[k][1]], bool)[cells[k][0]]
+                for k, words in self.columns.items()
+            )
+            blocks.append(np.any(list(marked), axis=0))
+
+    def rows(self) -> dict[str, NDArray[np.bool_]]:
+        return {cause: np.concatenate(blocks) for cause, blocks in sorted(self._rows.items()) if blocks}
 
 
 def warn_of_damage(source: str, dropped: Mapping[str, int], details: Mapping[str, Any]) -> None:

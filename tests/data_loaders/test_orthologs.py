@@ -20,6 +20,7 @@ LAYOUTS = {
     "lists and gaps": "yeast\thuman\ny1\th1\ny2\th2, h3\ny3\t\ny3\tNA\n",
     "remarks": "gene1,gene2,type\ny1,h1,one to one\ny2,h2,many\ny2,h3,many\n",
     "resaved": "# Species;Genes;Alg.-Conn.;yeast;human\n2;2;1;y1;h1\n2;3;0,5;y2;h2,h3\n",
+    "bars": "y1\th1\ny2\th2|h3\ny3\tNONE\n",
     "pandas": ",yeast,human\n0,y1,h1\n1,y2,h2\n2,y2,h3\n",
     "biomart": "Gene stable ID,Gene name,Human gene stable ID,Human gene name,Human homology type,%id. query gene\n"
     "y1,A,E1,h1,ortholog_one2one,50\ny2,,E2,h2,ortholog_one2many,40\ny2,,E3,h3,ortholog_one2many,40\ny3,C,,,,\n",

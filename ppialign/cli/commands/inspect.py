@@ -92,4 +92,5 @@ def _rows(network: Network, facts: dict[str, Any]) -> list[tuple[str, str]]:
         ("Attributes", ", ".join(ranges)),
         *(("Note", line) for line in findings(network)),
     ]
-    return [(title, text) for title, text in rows if text]
+    of_edges = () if network.n_edges else ("Components", "Degrees", "Hubs")
+    return [(title, text) for title, text in rows if text and title not in of_edges]

@@ -65,9 +65,11 @@ def test_a_protein_group_goes_by_its_first_protein(write, edges):
         ("protein1,protein2,label\n", "1", "-1"),
         ("protein1,protein2,score,class\n", "0.5,positive", "0.9,negative"),
         ("protein1,protein2,negative\n", "false", "true"),
+        ("bait,prey,Potential contaminant\n", "", "+"),
+        ("source,target,type\n", "in-complex-with", "controls-expression-of"),
     ],
 )
-def test_negative_examples_are_no_interactions(write, edges, header, yes, no):
+def test_a_score_or_a_mark_denies_an_interaction(write, edges, header, yes, no):
     text = header + "".join(f"{a},{b},{yes}\n" for a, b in ROWS) + f"JKL4,ABC1,{no}\nMNO5,ABC1,{no}\n"
     for network in [read_network(write(text)), *([as_network(pd.read_csv(io.StringIO(text)))] if header else [])]:
         assert (edges(network), network.n_nodes, sum(network.origin.dropped.values())) == (KITE, 4, 2)
