@@ -9,7 +9,7 @@ from scipy import sparse
 
 from ppialign.evidence.levels import LIKELY
 from ppialign.inference.clustering import cluster_graph
-from ppialign.inference.interactions.candidates import PLACES, Candidates
+from ppialign.inference.interactions.candidates import LEAST_PROBABILITY, PLACES, Candidates
 from ppialign.inference.interactions.table import Texts, as_frame, source_lists
 from ppialign.inference.module_names import Namer
 from ppialign.inference.modules import MIN_PROTEINS, further_subunits
@@ -17,6 +17,8 @@ from ppialign.model.arrays import membership, row_sizes
 from ppialign.model.functions import Functions
 from ppialign.naming.readable import ids, labels, readable
 from ppialign.runtime.types import Doubles
+
+RELATIVE = 0.25  # ties are divided by each protein's best to this power, so that little-studied complexes form too
 
 
 def find_complexes(candidates: Candidates, seed: int) -> tuple[NDArray[np.intp], Doubles]:
@@ -27,7 +29,8 @@ def find_complexes(candidates: Candidates, seed: int) -> tuple[NDArray[np.intp],
     size = candidates.network.n_nodes
     lent, known = candidates.lent.matrix(size), candidates.own.affinities
     ties = sparse.csr_array(lent + known - lent.multiply(known))
-    cluster = cluster_graph(ties, np.ones(size), seed)
+    scales = sparse.diags_array(np.maximum(ties.max(axis=1).toarray().ravel(), LEAST_PROBABILITY) ** -RELATIVE)
+    cluster = cluster_graph(sparse.csr_array(scales @ ties @ scales), np.ones(size), seed)
     sizes, pairs = np.bincount(cluster), ties.tocoo()
     inside = pairs.data * (cluster[pairs.row] == cluster[pairs.col])
     held = np.bincount(pairs.row, inside, size) / np.maximum(sizes - 1, 1)[cluster]

@@ -12,7 +12,7 @@ from __future__ import annotations
 import gzip
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
@@ -36,10 +36,12 @@ class Setup(NamedTuple):
     folder: str
     target: str
     sources: tuple[str, ...]
+    source_file: str | None = None  # in the folder of data, if the one source's network is not that of the set
 
 
 SETUPS = {
     "bare-pombe": Setup(True, "fungi", "pombe", ("yeast",)),
+    "string-pombe": Setup(True, "fungi", "pombe", ("yeast",), "string/4932.protein.physical.links.v12.0.txt.gz"),
     "bare-human": Setup(True, "intact", "human", ("yeast", "fly")),
     "bare-yeast": Setup(True, "intact", "yeast", ("human", "fly")),
     "bare-fly": Setup(True, "intact", "fly", ("human", "yeast")),
@@ -62,6 +64,8 @@ class Case:
     def read(cls, data: Path, setup: Setup) -> Case:
         folder = data / "species" / setup.folder
         networks = {name: read_network(folder / f"{name}.net.gz") for name in (setup.target, *setup.sources)}
+        if setup.source_file:
+            networks[setup.sources[0]] = read_network(data / setup.source_file)
         real, proteome = networks[setup.target], folder / f"{setup.target}.fa.gz"
         if setup.is_bare:
             networks[setup.target] = Network.from_edges(
@@ -142,6 +146,7 @@ class Case:
         return membership(a, b, (len(self.judged), len(self.judged)))
 
 
+@cache
 def _hits(folder: Path, target: str, source: str) -> tuple[tuple[str, str], Similarity]:
     for pair in (target, source), (source, target):
         if (table := folder / f"{pair[0]}-{pair[1]}.hits.gz").exists():

@@ -12,8 +12,9 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import brentq
 
-from ppialign.evidence.logistic import fit
+from ppialign.evidence.logistic import fit, probability
 from ppialign.inference.interactions.features import Examples, Weights, from_own_network, from_sources
 from ppialign.inference.products import entries
 from ppialign.runtime.types import Doubles
@@ -32,7 +33,10 @@ def fit_weights(cases: Sequence[Case]) -> Weights:
 
 
 def _source_weights(cases: Sequence[Case]) -> dict[str, float]:
-    """A target without curated complexes lacks many true pairs, so it has a constant of its own, which is dropped."""
+    """A target without curated complexes lacks many true pairs, so it has a constant of its own, which is dropped.
+
+    A source with transferred evidence decides only the weight of that feature.
+    """
     blocks, labels = [], []
     for case in cases:
         examples = from_sources(case.candidates.sources, len(case.judged))
@@ -41,7 +45,12 @@ def _source_weights(cases: Sequence[Case]) -> dict[str, float]:
         rows = _draw(odds * _judged(case, examples), ROWS if case.complexes else ROWS // 2)
         blocks.append([*(values[rows] for values in features.values()), np.full(len(rows), not case.complexes)])
         labels.append(case.are_right(examples.a[rows], examples.b[rows]))
-    weights = fit(np.hstack(blocks), np.concatenate(labels) * 1.0, RIDGE)
+    design, right, mixed = np.hstack(blocks), np.concatenate(labels) * 1.0, list(features).index("perhaps_transferred")
+    is_mixed = design[mixed] > 0
+    weights = fit(design[:, ~is_mixed], right[~is_mixed], RIDGE)
+    if is_mixed.any():
+        log_odds = weights @ design[:, is_mixed]
+        weights[mixed] = brentq(lambda shift: (probability(log_odds + shift) - right[is_mixed]).sum(), -10, 10)
     return dict(zip(features, weights[:-1].round(3).tolist(), strict=True))
 
 

@@ -19,7 +19,7 @@ from ppialign.runtime.types import Doubles
 LEAST_SUPPORT = 0.015  # pairs with less are right less than once in a hundred
 PARALOG_SUPPORT = 0.1  # of two proteins with one counterpart, which may stand in for each other in its complex
 LOOKALIKES = 30  # the proteins with the most similar neighbourhoods, whose partners are suggested for a protein
-MOST_SUGGESTED = 50  # partners for one protein, by each of the two ways in which its own network suggests some
+MOST_SUGGESTED = 30  # partners for one protein, by each of the two ways in which its own network suggests some
 FAINT_SUGGESTION = 0.01
 UNSUPPORTED = 0.002  # the probability of a pair of which the sources say nothing
 EXPECTED = 0.2  # from this probability up, the network is asked whether it has a pair
@@ -48,7 +48,11 @@ class Examples:
 
 def from_sources(sources: Sequence[Source], size: int) -> Examples:
     """The pairs whose counterparts are close in any source."""
-    closeness = _any_of((source.lend(source.wiring.closeness) for source in sources), size)
+    mixed, direct = (
+        _any_of((own.lend(own.wiring.closeness) for own in sources if own.network.hides_transfer == hides), size)
+        for hides in (True, False)
+    )
+    closeness = _any_of([mixed, direct], size)
     edges = _any_of((source.lend(source.wiring.adjacency) for source in sources), size)
     partners = _any_of((source.lend(source.wiring.close_by_partners) for source in sources), size)
     paralogs = _any_of((source.lend(_connected(source.wiring)) for source in sources), size)
@@ -67,6 +71,8 @@ def from_sources(sources: Sequence[Source], size: int) -> Examples:
         # In a large family or a sticky assembly, any two proteins are close.
         "crowding": np.maximum(crowds[a] + crowds[b], 0) ** 2,
         "paralogs": entries(paralogs, a, b),
+        # The share of the support that comes from files of STRING's which do not mark their transferred evidence.
+        "perhaps_transferred": 1 - (entries(direct, a, b) + 1e-9) / (support + 1e-9),
     }
     return Examples(a, b, features)
 

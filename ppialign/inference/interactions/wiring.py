@@ -17,7 +17,8 @@ from ppialign.model.network import Network
 from ppialign.runtime.types import Doubles
 
 NEAREST = 80  # proteins that are kept as close to each; a ribosome has about as many
-WEIGHT_SPREAD = 0.5  # the best edge of a weighted network counts this much more than the median one, and the worst less
+WEIGHT_POWER = 4  # an edge counts as its weight's quantile to this power; lower powers did worse on STRING's networks
+LIGHTEST = 0.02  # is added to that, so that no edge is lost
 HUB_DISCOUNT = 0.25  # an edge counts as its proteins' degrees to minus this power, since a sticky partner says little
 
 # The parts of `closeness`, which add up to 1. Held-out figures change little with them.
@@ -31,7 +32,7 @@ class Wiring:
     """A network's direct edges, and what follows from them.
 
     Args:
-        edges: symmetric, with a weight around 1 for each edge.
+        edges: symmetric, with weights whose mean is 1.
         has_counterpart: which proteins have one in any species. Only they can lend anything.
     """
 
@@ -74,7 +75,7 @@ class Wiring:
 
     @cached_property
     def closeness(self) -> sparse.csr_array:
-        """From 0 to 1: how well the network bears out that two proteins belong together, with an edge or without."""
+        """From 0 to about 1: how well the network bears out that two proteins belong together, with an edge or without."""
         return sparse.csr_array(
             CLOSE_BY_AFFINITY * nearest(unit_neighbourhoods(self.affinities), self.has_counterpart, NEAREST)
             + CLOSE_BY_PARTNERS * self.close_by_partners
@@ -103,4 +104,5 @@ def _relative_weights(network: Network) -> Doubles:
         return np.ones(network.is_direct.sum())
     _, level, counts = np.unique(weights[network.is_direct], return_inverse=True, return_counts=True)
     quantiles = (counts.cumsum() - counts / 2) / max(len(level), 1)
-    return 1 + WEIGHT_SPREAD * (2 * quantiles[level] - 1)
+    relative = LIGHTEST + quantiles[level] ** WEIGHT_POWER
+    return relative * len(relative) / max(relative.sum(), LIGHTEST)
