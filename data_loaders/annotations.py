@@ -114,15 +114,15 @@ class _Statements:
         self.dropped: Counter[str] = Counter()
         self.standard = cache(standard_term)
 
-    def add(self, protein: str, terms: Sequence[str], evidence: str, qualifier: str = "") -> None:
+    def add(self, protein: str, term: str, evidence: str, qualifier: str = "") -> None:
         own = self.terms[protein]
         if qualifier[:3].upper() == "NOT" or "|NOT" in qualifier.upper():
             own, reason = self.negated[protein], "negated (NOT)"
         elif reason := doubt_about(evidence) or "":
             own = set() if reason == NO_DATA else self.inferred[protein]
-        own.update(map(self.standard, terms))
+        own.add(self.standard(term))
         if reason:
-            self.dropped[reason] += len(terms)
+            self.dropped[reason] += 1
 
     def annotations(self, table: Table, format: str, **details: Any) -> Annotations:
         for protein, own in self.inferred.items():
@@ -135,7 +135,9 @@ class _Statements:
 def _read_pipeline(table: Table, pipeline: str) -> Annotations:
     found = _Statements()
     for protein, terms in pipeline_rows(table, pipeline):
-        found.add(as_id(protein), terms, "IEA")
+        found.terms.setdefault(name := as_id(protein), set())
+        for term in terms:
+            found.add(name, term, "IEA")
     return found.annotations(table, pipeline)
 
 
@@ -149,7 +151,7 @@ def _read_gaf(table: Table) -> Annotations:
         if protein not in symbols:
             symbols[protein] = cells[2]
             synonyms[protein] = [name for cell in cells[10:11] for name in cell.split("|") if name]
-        found.add(protein, cells[4:5], cells[6], cells[3])
+        found.add(protein, cells[4], cells[6], cells[3])
         letters[cells[4]] = cells[8]
     aspects = {standard_term(term): ASPECTS.get(letter.upper(), "") for term, letter in letters.items()}
     return found.annotations(table, "GAF", symbols=symbols, synonyms=synonyms, aspects=aspects)
@@ -161,7 +163,7 @@ def _read_gpad(table: Table) -> Annotations:
         is_version_2 = cells[1] in ("", "NOT")
         protein, qualifier = (cells[0].partition(":")[2], cells[1]) if is_version_2 else cells[1:3]
         code = re.search(r"go_?[eE]vidence=(\w+)", cells[-1])
-        found.add(as_id(protein), cells[3:4], code[1] if code else cells[5], qualifier)
+        found.add(as_id(protein), cells[3], code[1] if code else cells[5], qualifier)
     return found.annotations(table, "GPAD")
 
 
@@ -183,7 +185,7 @@ def _read_table(table: Table, columns: Layout, networks: Sequence[Network]) -> A
     pick, padding = itemgetter(*(columns.get(role, -1) for role in _COLUMN_NAMES)), [""] * (max(columns.values()) + 1)
     for cells in _checked(table, _relevant_rows(table, networks if is_gene2go else ()), columns):
         protein, term, evidence, qualifier, name = pick(cells + padding)
-        found.add(as_id(protein), [term], evidence, qualifier)
+        found.add(as_id(protein), term, evidence, qualifier)
         names[term] = name
     return found.annotations(table, "gene2go" if is_gene2go else "table", term_names=names)
 

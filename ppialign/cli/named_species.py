@@ -26,7 +26,7 @@ def with_downloaded_terms(
     A download that fails is an error if the terms are needed, and otherwise costs only that species' terms.
     """
     functions = join_annotations(given, ontology, *networks, inferred=inferred) if given else None
-    sets = list(functions.sets) if functions else [() for _ in networks]
+    sets: list[Sequence[Annotations]] = [*functions.sets] if functions else [() for _ in networks]
     for species, network in enumerate(networks):
         source = parse_source(network.origin.details.get("source", ""))
         if not source or sets[species] or not organism_of(source.taxon):
