@@ -55,12 +55,17 @@ def duplicate_sets(hits: Hits, side: int) -> NDArray[np.intp]:
 def _by_own_hits(hits: Hits, side: int, within: Hits) -> Links:
     """Two proteins parted after the species did if they are closer to each other than to anything in the other.
 
-    Between close species an isoform may fail that test, but it lies within the longer form nearly unchanged.
+    Between close species an isoform may fail that test, but it lies within a longer form nearly unchanged. It is
+    linked only to the closest, or one short member would join up a whole family.
     """
     size, ends = within.columns.max() + 1, np.array(within.ends)
     best = group_maxima(hits.ends[side], hits.scores * hits.ordinary, size)[ends]
-    shorter, longer = np.sort(self_scores(hits, side)[ends], axis=0)
-    is_isoform = (shorter > 0) & (within.scores >= np.maximum(ISOFORM_SCORE * shorter, shorter - (longer - shorter)))
+    own_scores = self_scores(hits, side)[ends]
+    shorter, longer = np.sort(own_scores, axis=0)
+    least = np.maximum(ISOFORM_SCORE * shorter, shorter - (longer - shorter))
+    fits = (shorter > 0) & (shorter < longer) & (within.scores >= least)
+    short_form = np.where(own_scores[0] < own_scores[1], *ends)
+    is_isoform = fits & (within.scores == group_maxima(short_form, within.scores * fits)[short_form])
     linked = is_isoform | (within.scores >= best.max(axis=0))
     return within.rows[linked], within.columns[linked]
 

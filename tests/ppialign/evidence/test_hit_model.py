@@ -85,6 +85,20 @@ def test_a_small_lead_counts_between_close_species(with_own_hits):
     assert max(found[a, b] for a, b, bits in rows if bits < 700) < 0.05
 
 
+def test_one_short_member_does_not_join_up_a_family():
+    members = range(20)
+    rows = [(f"x{i}", f"y{j}", (700 if i == j else 670 - j) - 40 * (i * j == 0)) for i, j in product(members, members)]
+    within = [
+        [
+            (f"{x}{i}", f"{x}{j}", (710 if i == j else 680 - j) - 40 * (i == 0))
+            for i, j in combinations_with_replacement(members, 2)
+        ]
+        for x in "xy"
+    ]
+    found = confidences(rows, *within)
+    assert sum(found[a, b] > 0.5 for a, b, _ in rows if a[1:] != b[1:]) <= 2
+
+
 def test_a_hit_that_chance_gives_is_unlikely():
     found = confidences([("x", "y", 33), ("u", "v", 55), *((f"a{k}", "OUT", 40) for k in range(9))])
     assert found["x", "y"] < 0.2 < 0.8 < found["u", "v"]
