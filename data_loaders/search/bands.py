@@ -37,16 +37,9 @@ class Bands(NamedTuple):
     low: NDArray[np.intp]
     high: NDArray[np.intp]
 
-    @classmethod
-    def whole(cls, starts: NDArray[np.intp], lengths: NDArray[np.intp]) -> Bands:
-        return cls(starts, lengths, -lengths[0], lengths[1])
-
-    def select(self, kept: NDArray) -> Bands:
-        return Bands(*(field[..., kept] for field in self))
-
     def widened(self) -> Bands:
         """The bands cut to their matrices, and then grown on both sides to one of the widths."""
-        low, high = np.maximum(self.low, 1 - self.lengths[0]), np.minimum(self.high, self.lengths[1] - 1)
+        low, high = np.clip([self.low, self.high], 1 - self.lengths[0], self.lengths[1] - 1)
         spare = _WIDTHS[_WIDTHS.searchsorted(high - low + 1)] - (high - low + 1)
         return self._replace(low=low - spare // 2, high=high + spare - spare // 2)
 

@@ -8,19 +8,17 @@ import io
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from data_loaders.fasta import Proteome
 from data_loaders.fetch.downloads import data_folder
 from data_loaders.hits import read_similarity
-from data_loaders.search.pipeline import Search, mirrored, search_pairs
+from data_loaders.search.pipeline import Search, mirrored
 from data_loaders.search.table import write_similarity
 from data_loaders.text.files import checksums
 from ppialign import __version__
 from ppialign.errors import InputError
 from ppialign.model.similarity import Similarity
 from ppialign.runtime.output import open_output
-from ppialign.runtime.progress import Progress, silent
 
 
 class CachedHits:
@@ -58,17 +56,6 @@ class CachedHits:
 
     def _turned(self, hits: Similarity) -> Similarity:
         return mirrored(hits) if self._is_mirrored else hits
-
-
-def cached_search(
-    proteome1: Proteome, proteome2: Proteome, *, threads: int | None = None, progress: Progress = silent, **search: Any
-) -> Similarity:
-    """What `search_similarity` returns."""
-    cached = CachedHits(proteome1, proteome2, Search(**search))
-    if (hits := cached.load()) is None:
-        (hits,) = search_pairs([(proteome1, proteome2)], Search(**search), threads, progress)
-        cached.store(hits)
-    return hits
 
 
 def _digest(content: bytes) -> str:

@@ -26,14 +26,15 @@ PLANES = NO_GROUP.bit_length()
 CONTEXT = 48  # letters around a seed
 # A position earns 1 point if both letters are hydrophobic or neither is, a pattern that distant homologs keep longest.
 GROUP_POINTS = 2  # on top of that, for equal letters
-MIN_POINTS = 62  # a few chance seeds in a hundred earn so many
+MIN_POINTS = 61  # a few chance seeds in a hundred earn so many
 AT_ONCE = VECTOR_BYTES // 4  # contexts compared together, in two registers
 
 
-def packed_planes(codes: NDArray[np.uint8]) -> NDArray[np.uint64]:
+def packed_planes(groups: NDArray[np.uint8]) -> NDArray[np.uint64]:
     """Bit k of `[n, plane]` is that plane's bit of the letter at 8n + k. The words overlap, so one holds a context."""
-    bits = np.pad(GROUP_OF[codes], (0, 64))[:, None] >> np.arange(PLANES, dtype=np.uint8) & 1
-    return sliding_window_view(np.packbits(bits, 0, "little"), 8, axis=0).copy().view("<u8")[..., 0].copy()
+    padded = np.pad(groups, (0, 64))
+    planes = [np.packbits(padded & 1 << plane, bitorder="little") for plane in range(PLANES)]
+    return np.hstack([sliding_window_view(plane, 8).copy().view("<u8") for plane in planes])
 
 
 @instruction

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
-from data_loaders.search.matches import Matches, among_best
+from data_loaders.search.matches import Matches, among_best, pair_keys
 from data_loaders.search.proteins import Proteins
 from ppialign.errors import InputError
 from ppialign.runtime.progress import Progress
 from ppialign.runtime.threads import Workers
 
-COLUMNS = "qseqid", "sseqid", "bitscore", "qstart", "qend", "sstart", "send"
+COLUMNS = "qseqid", "sseqid", "qstart", "sstart", "qend", "send", "bitscore"
 # The default mode misses most distant homologs. A proteome's index fits in memory in one chunk, which is faster.
 OPTIONS = "--very-sensitive", "-c1", "--quiet", "--outfmt", "6", *COLUMNS
 # From this version on, DIAMOND stops at a peptide such as GTGG unless it gets an option that older ones refuse.
@@ -41,7 +41,8 @@ def search(
         progress("Running DIAMOND", 0, 2)
         forward = _blastp(first, second, options)
         progress("Running DIAMOND", 1, 2)
-        hits = Matches.joined([forward, _blastp(second, first, options).mirrored()]).distinct()
+        hits = Matches.joined([forward, _blastp(second, first, options).mirrored()])
+        hits = hits.select(hits.best_of_each(pair_keys(hits.records)))
         progress("Running DIAMOND", 2, 2)
         yield hits.select(among_best(hits.records, hits.bits, max_hits))
 
@@ -56,10 +57,9 @@ def _blastp(queries: Proteins, targets: Proteins, options: Sequence[object]) -> 
     if run.returncode:
         reason = run.stderr.strip().rpartition("\n")[2] or f"exit status {run.returncode}"
         raise InputError(f"DIAMOND failed ({reason}); try --engine builtin")
-    query, target, bits, *ends = np.fromstring(run.stdout, sep=" ").reshape(-1, len(COLUMNS)).T
-    records = np.array([query, target], np.intp)
-    spans = np.array(ends[1::2]) - ends[::2] + 1
-    return Matches.ordinary(records, bits, spans / [queries.lengths[records[0]], targets.lengths[records[1]]])
+    *numbers, bits = np.fromstring(run.stdout, sep=" ").reshape(-1, len(COLUMNS)).T
+    records, starts, ends = np.split(np.array(numbers, np.intp), 3)
+    return Matches.ordinary(records, starts - 1, ends - 1, bits)
 
 
 def _run(*arguments: object) -> subprocess.CompletedProcess[str]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from data_loaders.search.corridors import corridor
 from data_loaders.search.proteins import Proteins
 from data_loaders.search.scoring import BLOSUM62, UNKNOWN
 from ppialign.runtime.compilation import kernel
@@ -30,13 +31,14 @@ def log_odds(first: Proteins, second: Proteins, records: NDArray[np.intp], pool:
     lengths = np.union1d(first.lengths[records[0]], second.lengths[records[1]]).tolist()
     ends = {length: np.exp(-UNALIGNED_NATS * np.arange(length) / length) for length in lengths}
     starts = {length: weights.sum() for length, weights in ends.items()}
+    low, high = corridor(first.lengths[records[0]], second.lengths[records[1]])
 
     def score(start: int) -> None:
         rows, columns = records[:, start : start + PAIRS_PER_TASK]
         odds = _NO_GAP * _balanced_odds(first.shares[rows], second.shares[columns])
         for k, (row, column, own) in enumerate(zip(rows, columns, odds, strict=True), start):
             a, b = first[row], second[column]
-            total = _sum_alignments(a, b, own, ends[len(a)], ends[len(b)], np.zeros((len(b), 2)))
+            total = _sum_alignments(a, b, own, ends[len(a)], ends[len(b)], low[k], high[k], np.zeros((len(b), 2)))
             totals[k] = total / (starts[len(a)] * starts[len(b)])
 
     pool.map(score, range(0, len(totals), PAIRS_PER_TASK))
@@ -53,19 +55,23 @@ def _balanced_odds(shares1: NDArray[np.float64], shares2: NDArray[np.float64]) -
 
 
 @kernel
-def _sum_alignments(a: NDArray, b: NDArray, odds: NDArray, ends_a: NDArray, ends_b: NDArray, last: NDArray) -> float:
-    """`ends[n]` weighs an alignment that leaves n residues out at either end.
+def _sum_alignments(
+    a: NDArray, b: NDArray, odds: NDArray, ends_a: NDArray, ends_b: NDArray, low: int, high: int, last: NDArray
+) -> float:
+    """Sum over the diagonals from `low` to `high`. `ends[n]` weighs an alignment that leaves n residues out at an end.
 
     `last[j]` sums the alignments that reach column j of the last row, and those that go on from there in a gap.
     """
     total = 0.0
     for i in range(len(a)):
-        start, diagonal, across, ending = ends_a[i], 0.0, 0.0, 0.0
-        for j in range(len(b)):
+        first, end = max(i + low, 0), min(i + high + 1, len(b))
+        start, diagonal = ends_a[i], last[first - 1, 0] if first else 0.0
+        across = ending = 0.0
+        for j in range(np.uint64(first), np.uint64(end)):
             match = odds[a[i], b[j]] * (diagonal + start * ends_b[j])
             diagonal, down = last[j, 0], last[j, 1]
             last[j, 0], last[j, 1] = match + down + across, GAP_START * match + GAP_GOES_ON * down
             across = GAP_START * match + GAP_GOES_ON * across
-            ending += match * ends_b[np.uint64(len(b) - 1 - j)]
+            ending += match * ends_b[np.uint64(len(b) - 1) - j]
         total += ending * ends_a[len(a) - 1 - i]
     return total

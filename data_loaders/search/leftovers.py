@@ -1,4 +1,4 @@
-"""The second search: exact alignments, without a cut-off, among the proteins that have no good hit.
+"""The second search: alignments without seeds or a cut-off, among the proteins that have no good hit.
 
 An e-value judges a pair against a whole proteome of random sequences. Here each pair is judged against what its own two
 proteins score with the other leftovers, which allows for their composition and repeats too. The pairs that stand out
@@ -14,17 +14,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from data_loaders.fasta import MAX_LENGTH
 from data_loaders.search import scoring
-from data_loaders.search.composition import score_scales
+from data_loaders.search.alignments import PairAligner
+from data_loaders.search.corridors import corridor, corridor_scores
 from data_loaders.search.forward import log_odds
 from data_loaders.search.matches import Matches, among_best
 from data_loaders.search.proteins import Proteins
-from data_loaders.search.smith_waterman import MAX_LENGTH, matrix_scores
 from ppialign.runtime.progress import Progress
 from ppialign.runtime.threads import Workers
 
 GOOD_BITS = 60  # a search misses pairs of up to about 45 bits, which could hardly displace such a hit
-LENGTH_RATIO = 2.5  # few orthologs differ more in length, and such pairs would be two fifths of the work
+LENGTH_RATIO, LENGTH_DIFFERENCE = 2.5, 400  # few of the orthologs that a search misses differ more in length
 MAX_CELLS, MAX_PAIRS = 1e12, 16e6  # the budget: pairs of residues bound the time, and pairs of proteins the memory
 CANDIDATES = 8  # for each protein, so that neighbours can promote one that is not the first
 MIN_Z = 3.5  # about 1 unrelated pair in 150 reaches it by its best alignment
@@ -53,21 +54,28 @@ def search_leftovers(first: Proteins, second: Proteins, hits: Matches, pool: Wor
     limit = _length_limit(*(own[left] for own, left in zip(lengths, left_over, strict=True)))
     chosen = [left[own[left] <= limit] for own, left in zip(lengths, left_over, strict=True)]
     counts = list(map(len, left_over)), list(map(len, chosen))
-    length1, length2 = lengths[0][chosen[0], None], lengths[1][chosen[1]]
-    wanted = (length1 <= LENGTH_RATIO * length2) & (length2 <= LENGTH_RATIO * length1)
+    queries, targets = first.select(chosen[0]), second.select(chosen[1])
+    shortest, longest = _like_lengths(queries.lengths[:, None])
+    wanted = (shortest <= targets.lengths) & (targets.lengths <= longest)
     if not wanted.any():
         return Leftovers(hits.select(np.empty(0, np.intp)), *counts)
 
-    queries, targets = ([side[n] for n in own] for side, own in zip((first, second), chosen, strict=True))
-    scores = matrix_scores(queries, targets, wanted, pool, partial(progress, "Searching the leftovers"))
-    z_scores = _z_scores(scores, length1, length2, wanted)
+    report = partial(progress, "Searching the leftovers")
+    z_scores = _z_scores(*corridor_scores(queries, targets, wanted, pool, report), wanted)
     pairs = np.array(np.nonzero(z_scores >= MIN_Z))
     pairs = pairs[:, among_best(pairs, z_scores[tuple(pairs)], CANDIDATES)]
-    records = np.array([chosen[0][pairs[0]], chosen[1][pairs[1]]])
-    odds = log_odds(first, second, records, pool)
-    means = (z_scores[tuple(pairs)] + (odds - CHANCE_LOG_ODDS) / CHANCE_VARIANCE**0.5) / 2
-    bits = scoring.bit_scores(scores[tuple(pairs)] * score_scales(first.shares, second.shares, records))
-    return Leftovers(Matches(records, bits, np.full(records.shape, np.nan), means).select(means >= MIN_Z), *counts)
+    second_scores = (log_odds(queries, targets, pairs, pool) - CHANCE_LOG_ODDS) / CHANCE_VARIANCE**0.5
+    means = (z_scores[tuple(pairs)] + second_scores) / 2
+    pairs, means = pairs[:, means >= MIN_Z], means[means >= MIN_Z]
+    aligner = PairAligner(queries, targets, pool, report)
+    found = aligner.matches(aligner.align(pairs, np.array(corridor(*aligner.lengths(pairs)))))
+    return Leftovers(found._replace(z_scores=means).renumbered(*chosen), *counts)
+
+
+def _like_lengths(lengths: NDArray[np.intp]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The shortest and the longest protein that each is compared with."""
+    shortest = np.maximum(lengths / LENGTH_RATIO, lengths - LENGTH_DIFFERENCE)
+    return shortest, np.minimum(lengths * LENGTH_RATIO, lengths + LENGTH_DIFFERENCE)
 
 
 def _length_limit(lengths1: NDArray[np.intp], lengths2: NDArray[np.intp]) -> int:
@@ -79,17 +87,17 @@ def _length_limit(lengths1: NDArray[np.intp], lengths2: NDArray[np.intp]) -> int
     def is_too_much(limit: int) -> bool:
         first, second = lengths1[lengths1 <= limit], lengths2[lengths2 <= limit]
         residues = np.append(0, second.cumsum())
-        shortest, end = second.searchsorted(first / LENGTH_RATIO), second.searchsorted(first * LENGTH_RATIO, "right")
-        return len(first) * len(second) > MAX_PAIRS or first @ (residues[end] - residues[shortest]) > MAX_CELLS
+        shortest, longest = _like_lengths(first)
+        partners = residues[second.searchsorted(longest, "right")] - residues[second.searchsorted(shortest)]
+        return len(first) * len(second) > MAX_PAIRS or first @ partners > MAX_CELLS
 
     return bisect_left(range(MAX_LENGTH + 1), True, key=is_too_much) - 1
 
 
-def _z_scores(scores: NDArray, length1: NDArray, length2: NDArray, wanted: NDArray[np.bool_]) -> NDArray[np.float32]:
-    """Scores corrected for length, then centred and scaled by the other pairs of their row and of their column."""
+def _z_scores(scores: NDArray, areas: NDArray, wanted: NDArray[np.bool_]) -> NDArray[np.float32]:
+    """Scores corrected for the room that chance has, then centred and scaled by the rest of their row and column."""
     excess = np.float32(scoring.LAMBDA) * scores
-    excess -= np.log(scoring.K * length1) + CHANCE_MEAN
-    excess -= np.log(length2)
+    excess -= np.log(scoring.K * areas) + CHANCE_MEAN
     excess *= wanted
     weights = [(wanted.sum(axis, keepdims=True) - 1 + PRIOR_PAIRS).astype(np.float32) for axis in (0, 1)]
     for axis, weight in enumerate(weights):

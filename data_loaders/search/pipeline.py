@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 
 from data_loaders.fasta import Proteome
 from data_loaders.search import builtin, diamond
-from data_loaders.search.alignments import PairAligner
+from data_loaders.search.isoforms import Isoforms, find_isoforms, shared_with_isoforms
 from data_loaders.search.leftovers import search_leftovers
-from data_loaders.search.matches import Matches
+from data_loaders.search.matches import Matches, pair_keys
 from data_loaders.search.proteins import Proteins
 from data_loaders.search.settings import ENGINES, EVALUE, MAX_HITS
-from data_loaders.search.within import align_within, rival_pairs
+from data_loaders.search.within import hits_within
 from ppialign.errors import InputError
 from ppialign.model.similarity import Similarity
 from ppialign.runtime.progress import Progress
@@ -64,36 +64,45 @@ class Search:
 class _Species(NamedTuple):
     """A proteome's records in the order of their sequences, so that no tie goes by a name."""
 
-    proteins: Proteins
+    isoforms: Isoforms
     ids: tuple[str, ...]  # once each, in alphabetical order
     id_of: NDArray[np.intp]
 
     @classmethod
-    def of(cls, proteome: Proteome, pool: Workers) -> _Species:
+    def of(cls, proteome: Proteome, pool: Workers, progress: Progress) -> _Species:
         sequences, names = zip(*sorted(zip(proteome.sequences, proteome.ids, strict=True)), strict=True)
+        progress("Masking repeats", 0, 0)
+        isoforms = find_isoforms(Proteins.masked(sequences, pool), pool, partial(progress, "Finding isoforms"))
         position = {name: n for n, name in enumerate(sorted(set(names)))}
-        return cls(Proteins.masked(sequences, pool), tuple(position), np.array([position[name] for name in names]))
+        return cls(isoforms, tuple(position), np.array([position[name] for name in names]))
 
 
 def search_pairs(
     pairs: Sequence[tuple[Proteome, Proteome]], search: Search, threads: int | None, progress: Progress
 ) -> list[Similarity]:
     """The hits of each pair of proteomes. They are the same whatever other pairs are searched with it."""
-    found = []
+    found: dict[int, Similarity] = {}
     with workers(threads) as pool:
-        progress("Masking repeats", 0, 0)
         distinct = {id(proteome): proteome for pair in pairs for proteome in pair}
-        prepared = {key: _Species.of(proteome, pool) for key, proteome in distinct.items()}
+        prepared = {key: _Species.of(proteome, pool, progress) for key, proteome in distinct.items()}
         given = [(prepared[id(first)], prepared[id(second)]) for first, second in pairs]
         # The larger comes first, so that the order in which two proteomes are given has no effect.
         ordered = [sorted(pair, key=_size, reverse=True) for pair in given]
+        # Pairs with the same second proteome follow each other, and so share its index.
+        turns = sorted(range(len(pairs)), key=lambda turn: _size(ordered[turn][1]))
+        longest = [(ordered[turn][0].isoforms.longest, ordered[turn][1].isoforms.longest) for turn in turns]
         max_hits = min(search.max_hits, max(map(len, distinct.values()), default=1))
-        proteins = [(first.proteins, second.proteins) for first, second in ordered]
-        results = search.program.search(proteins, max_hits, search.evalue, pool, progress)
-        for (first, second), pair, hits in zip(ordered, given, results, strict=True):
-            similarity = _completed(first, second, hits, search, pool, progress)
-            found.append(similarity if first is pair[0] else mirrored(similarity))
-    return found
+
+        def report(task: str, done: int, total: int) -> None:
+            progress(task if len(pairs) == 1 else f"Pair {len(found) + 1} of {len(pairs)}: {task}", done, total)
+
+        for turn, hits in zip(
+            turns, search.program.search(longest, max_hits, search.evalue, pool, report), strict=True
+        ):
+            first, second = ordered[turn]
+            similarity = _completed(first, second, hits, search, pool, report)
+            found[turn] = similarity if first is given[turn][0] else mirrored(similarity)
+    return [found[turn] for turn in range(len(pairs))]
 
 
 def mirrored(hits: Similarity) -> Similarity:
@@ -113,34 +122,47 @@ def mirrored(hits: Similarity) -> Similarity:
 
 
 def _size(species: _Species) -> tuple[int, Sequence[str]]:
-    return species.proteins.lengths.sum(), species.proteins.sequences
+    return species.isoforms.longest.lengths.sum(), species.isoforms.proteins.sequences
 
 
 def _completed(
     first: _Species, second: _Species, hits: Matches, search: Search, pool: Workers, progress: Progress
 ) -> Similarity:
-    """Add the hits within each species and those of the second search to the hits of the first."""
-    details = search.details | {"sequences": [len(first.proteins), len(second.proteins)]}
-    within = _within(first, hits, pool, progress), _within(second, hits.mirrored(), pool, progress)
+    """From the first search among the longest forms to the whole result."""
+    details = search.details | {"sequences": [len(first.id_of), len(second.id_of)]}
     if search.second_search:
-        extra = search_leftovers(first.proteins, second.proteins, hits, pool, progress)
+        extra = search_leftovers(first.isoforms.longest, second.isoforms.longest, hits, pool, progress)
         hits = Matches.joined([hits, extra.candidates])
+        hits = hits.select(hits.best_of_each(pair_keys(hits.records)))
         details |= {"left_over": extra.left_over, "searched_again": extra.searched}
-    by_id = hits.renumbered(first.id_of, second.id_of + len(first.ids))
-    return replace(_similarity(first.ids + second.ids, by_id), details=details, oriented=True, within=within)
+    report = partial(progress, "Aligning isoforms")
+    hits = shared_with_isoforms(hits, first.isoforms, second.isoforms, search.evalue, pool, report)
+    ordinary, report = hits.select(np.isnan(hits.z_scores)), partial(progress, "Aligning paralogs")
+    within = (
+        _by_id(hits_within(first.isoforms, ordinary, pool, report), first),
+        _by_id(hits_within(second.isoforms, ordinary.mirrored(), pool, report), second),
+    )
+    return replace(_by_id(hits, first, second), details=details, oriented=True, within=within)
 
 
-def _within(species: _Species, hits: Matches, pool: Workers, progress: Progress) -> Similarity:
-    aligner = PairAligner(species.proteins, species.proteins, pool, partial(progress, "Aligning paralogs"))
-    found = align_within(aligner, rival_pairs(hits)).renumbered(species.id_of, species.id_of)
-    is_rising = found.records[0] <= found.records[1]
-    return _similarity(species.ids, Matches.joined([found.select(is_rising), found.select(~is_rising).mirrored()]))
-
-
-def _similarity(ids: tuple[str, ...], hits: Matches) -> Similarity:
-    """One hit for each pair of ids, ordered by the first and then by falling score."""
-    hits = hits._replace(bits=hits.bits.round(1)).distinct()
-    hits = hits.select(np.lexsort((-hits.bits, hits.records[0])))
-    first, second = hits.records
-    covered, z_scores = hits.covered.T.round(2), hits.z_scores.round(2)
-    return Similarity(ids, first, second, hits.bits, score_type="bits", z_scores=z_scores, covered=covered)
+def _by_id(hits: Matches, first: _Species, second: _Species | None = None) -> Similarity:
+    """One hit for each pair of ids, by the first id and then by falling score. Without `second`, within `first`."""
+    ids, second_ids = (first.ids + second.ids, second.id_of + len(first.ids)) if second else (first.ids, first.id_of)
+    lengths = [
+        side.isoforms.proteins.lengths[own] for side, own in zip((first, second or first), hits.records, strict=True)
+    ]
+    covered = np.where(np.isnan(hits.z_scores), (hits.ends + 1 - hits.starts) / lengths, np.nan)
+    hits = hits._replace(bits=hits.bits.round(1)).renumbered(first.id_of, second_ids)
+    covered = np.where(hits.records[0] <= hits.records[1], covered, covered[::-1])
+    ends = np.array([hits.records.min(axis=0), hits.records.max(axis=0)])
+    kept = hits.best_of_each(pair_keys(ends))
+    kept = kept[np.lexsort((-hits.bits[kept], ends[0, kept]))]
+    return Similarity(
+        ids,
+        ends[0, kept],
+        ends[1, kept],
+        hits.bits[kept],
+        score_type="bits",
+        z_scores=hits.z_scores[kept].round(2),
+        covered=covered.T[kept].round(2),
+    )

@@ -1,71 +1,41 @@
-"""Find the pairs of proteins that are worth aligning.
+"""Find the pairs of proteins that are worth aligning, and the diagonals on which to align them.
 
 A pair must pass three filters, each slower and stricter than the last: a spaced seed in a reduced alphabet, the
-likeness of the letters around the seed, and the score of the seed's extension without gaps. Both proteomes are cut into
-blocks whose seeds are sorted, so that comparing two blocks reads memory in order.
+likeness of the letters around the seed, and the score of the seed's extension without gaps.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain
-from typing import NamedTuple
+from itertools import chain, product
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba import types
 from numpy.typing import NDArray
 
-from data_loaders.search.contexts import (
-    AT_ONCE,
-    CONTEXT,
-    GROUP_OF,
-    GROUPS,
-    NO_GROUP,
-    PLANES,
-    compare,
-    lowest_bit,
-    packed_planes,
-)
+from data_loaders.search.contexts import AT_ONCE, compare, lowest_bit
 from data_loaders.search.matches import pair_keys
 from data_loaders.search.proteins import Proteins
-from data_loaders.search.scoring import BLOSUM62, UNGAPPED_LAMBDA, UNKNOWN
-from ppialign.runtime.compilation import kernel, lean_kernel
+from data_loaders.search.scoring import BLOSUM62, UNGAPPED_LAMBDA
+from data_loaders.search.seed_index import MIDDLE, N_KEYS, OWNER_STEP, SHAPES, Block, Index, dealt, index_block
+from data_loaders.search.vectors import Lanes, instruction, prefetch
+from ppialign.runtime.compilation import lean_helper, lean_kernel
 from ppialign.runtime.progress import Progress
 from ppialign.runtime.threads import Workers
 
-# The offsets that a seed compares. Five let one pair of positions in 80,000 through; unlike patterns find unlike hits.
-SHAPES = (
-    *((0, 1, 2, 3, 6), (0, 1, 2, 4, 7), (0, 1, 3, 4, 5), (0, 1, 4, 10, 11), (0, 1, 5, 8, 14)),
-    *((0, 2, 3, 9, 12), (0, 2, 7, 8, 10), (0, 3, 4, 6, 11), (0, 3, 5, 6, 13), (0, 4, 7, 9, 13)),
-)
 REACH = 32  # residues by which a seed is extended, each way from its middle
-MIN_SURPRISE = 2  # nats by which an extension must beat the size of the pair; a few unrelated pairs in 1,000 do
-BLOCK_RESIDUES, BLOCK_PROTEINS = 1_000_000, 2000  # the residues and the votes of two blocks stay in the cache
+STRIDE = 2  # residues between the places where an extension may end
+MIN_SURPRISE = 1.8  # nats by which an extension must beat the size of the pair; a few unrelated pairs in 1,000 do
+BATCH = 64  # seeds that wait for their residues to reach the cache
+SURE_SURPLUS = 35  # a seed whose context earns so many spare points nearly always passes, and is not extended
+INDEXED_RESIDUES = 12_000_000  # of several second proteomes, whose indexes stay in memory at 36 bytes a residue
 
-_MIDDLE = 5  # of a typical seed
-_N_KEYS = len(GROUPS) ** len(SHAPES[0])
-_SCORES = np.pad(BLOSUM62, (0, 32 - len(BLOSUM62)))  # a power of two makes a look-up cheaper
-
-
-class Block(NamedTuple):
-    """Some proteins end to end, with `CONTEXT` unknown residues on both sides of each."""
-
-    members: NDArray[np.intp]
-    starts: NDArray[np.intp]
-    codes: NDArray[np.uint8]
-    owners: NDArray[np.uint16]  # which member each position belongs to
-    planes: NDArray[np.uint64]
-    cost: NDArray[np.float64]  # each member's part of the score that an extension needs
-
-
-class Index(NamedTuple):
-    """The seeds with key k are those from `starts[k]` to `starts[k + 1]`, in the order of their positions."""
-
-    block: Block
-    starts: NDArray[np.uint32]
-    positions: NDArray[np.uint32]
-    owners: NDArray[np.uint16]
-    contexts: NDArray[np.uint64]
+_SCORES = np.pad(BLOSUM62, (0, 32 - len(BLOSUM62))).ravel()  # a power of two makes a look-up cheaper
+# A tally is a hash table with a row for each pair of members of two blocks, which is free while it has no votes.
+_FIELDS = _PAIR, _VOTES, _LOW, _HIGH = range(4)
+_SCRAMBLE = 0x9E3779B1  # 2³² over the golden ratio
 
 
 class Seeded(NamedTuple):
@@ -73,133 +43,182 @@ class Seeded(NamedTuple):
 
     records: NDArray[np.intp]
     votes: NDArray[np.int32]  # they grow with the length and the identity of what a pair shares
-    diagonals: NDArray[np.int32]
+    diagonals: NDArray[np.intp]
 
 
-def seeded_pairs(pairs: Sequence[tuple[Proteins, Proteins]], pool: Workers, progress: Progress) -> list[Seeded]:
-    """The pairs of proteins that pass, for each pair of proteomes. A block's index serves all its partners."""
-    blocks = {proteins: _blocks(proteins) for proteins in dict.fromkeys(chain(*pairs))}
-    jobs = [(n, a, b) for n, (first, second) in enumerate(pairs) for a in blocks[first] for b in blocks[second]]
-    found = [np.empty((5, 0), np.int32) for _ in pairs]
+class _Side(NamedTuple):
+    codes: NDArray[np.uint8]
+    owners: NDArray[np.uint16]
+    cost: NDArray[np.float64]  # each member's part of the score that an extension needs
+    seeds: Index
+
+
+class _Scratch(NamedTuple):
+    surplus: NDArray[np.int64]
+    waiting: NDArray[np.uint32]  # the two positions and the spare points of each seed that is yet to be extended
+    letters: NDArray[np.uint16]
+
+
+def seeded_pairs(pairs: Sequence[tuple[Proteins, Proteins]], pool: Workers, progress: Progress) -> Iterator[Seeded]:
+    """What passes, for each pair of proteomes. Pairs that follow each other share their proteomes' indexes."""
+    batch: list[tuple[Proteins, Proteins]] = []
+    for pair in pairs:
+        indexed = {second for _, second in batch}
+        residues = sum(second.lengths.sum() for second in (*indexed, pair[1]))
+        if batch and pair[1] not in indexed and residues > INDEXED_RESIDUES:
+            yield from _seeded_together(batch, pool, progress)
+            batch = []
+        batch.append(pair)
+    yield from _seeded_together(batch, pool, progress)
+
+
+def _seeded_together(pairs: Sequence[tuple[Proteins, Proteins]], pool: Workers, progress: Progress) -> Iterator[Seeded]:
+    blocks = {own: pool.map(partial(Block.of, own), dealt(own)) for own in dict.fromkeys(chain(*pairs))}
+    meetings = [list(product(blocks[first], blocks[second])) for first, second in pairs]
+    found = {meeting: np.empty((0, len(_FIELDS)), np.int32) for meeting in chain(*meetings)}
+    queries, targets = (list(dict.fromkeys(meeting[side] for meeting in found)) for side in (0, 1))
+
+    def meet(meeting: tuple[Block, Block]) -> None:
+        found[meeting] = _tallied(*meeting, indexes[meeting[0]], indexes[meeting[1]], found[meeting])
+
     for done, shape in enumerate(SHAPES):
-        progress("Finding seeds", done, len(SHAPES))
-        every = list(chain(*blocks.values()))
-        indexes = dict(zip(map(id, every), pool.map(partial(_index, shape=np.array(shape)), every), strict=True))
-        parts = pool.map(_compare, [(indexes[id(a)], indexes[id(b)]) for _, a, b in jobs])
-        for n in range(len(pairs)):
-            found[n] = _merged(
-                np.hstack([found[n], *(part for job, part in zip(jobs, parts, strict=True) if job[0] == n)])
-            )
-    return [Seeded(own[:2].astype(np.intp), own[2], own[3:]) for own in found]
+        indexes: dict[Block, Index] = {}
+        indexes |= zip(targets, pool.map(partial(index_block, shape=shape), targets), strict=True)
+        for start in range(0, len(queries), pool.count):
+            progress("Finding seeds", done * len(queries) + start, len(SHAPES) * len(queries))
+            own = queries[start : start + pool.count]
+            passing = [block for block in own if block not in indexes]
+            indexes |= zip(passing, pool.map(partial(index_block, shape=shape), passing), strict=True)
+            pool.map(meet, filter(found.__contains__, product(own, targets)))
+            indexes = {block: indexes[block] for block in targets}
+    indexes = {}
+    for own_meetings in meetings:
+        parts = [_by_record(*meeting, found[meeting]) for meeting in own_meetings]
+        seeded = Seeded(*(np.concatenate(field, axis=-1) for field in zip(*parts, strict=True)))
+        order = np.argsort(pair_keys(seeded.records))
+        yield Seeded(*(field[..., order] for field in seeded))
 
 
-def _merged(table: NDArray[np.int32]) -> NDArray[np.int32]:
-    keys = pair_keys(table)
-    order = np.argsort(keys)
-    heads = np.flatnonzero(np.diff(keys[order], prepend=-1))
-    ways = np.minimum, np.minimum, np.add, np.minimum, np.maximum
-    return np.array([way.reduceat(row[order], heads) for way, row in zip(ways, table, strict=True)], np.int32)
+def _tallied(first: Block, second: Block, index1: Index, index2: Index, known: NDArray[np.int32]) -> NDArray[np.int32]:
+    """The `known` rows of two blocks' tally, with the votes of one more shape."""
+    query, target = (
+        _Side(block.codes, block.owners, (np.log(block.lengths) + MIN_SURPRISE / 2) / UNGAPPED_LAMBDA, index)
+        for block, index in ((first, index1), (second, index2))
+    )
+    waiting = np.empty((BATCH + np.diff(index2.starts[:-1]).max(), 3), np.uint32)
+    scratch, seed = _Scratch(np.empty(AT_ONCE, np.int64), waiting, np.empty(2 * REACH, np.uint16)), 0
+    while seed < index1.starts[N_KEYS]:
+        # The last batch may bring a new pair for each member of the second block, and still finds free rows.
+        rows = 3 * len(known) + 8 * len(second.members) + 4 * BATCH
+        tally = np.zeros((1 << rows.bit_length(), len(_FIELDS)), np.int32)
+        seed = _vote(query, target, seed, known, tally, scratch)
+        known = tally[tally[:, _VOTES] > 0]
+    return known
 
 
-def _blocks(proteins: Proteins) -> list[Block]:
-    """Proteins are dealt out like cards, which spreads a large family over all blocks."""
-    count = 1 + max(proteins.lengths.sum() // BLOCK_RESIDUES, len(proteins) // BLOCK_PROTEINS)
-    return [_block(proteins, np.arange(first, len(proteins), count)) for first in range(count)]
-
-
-def _block(proteins: Proteins, members: NDArray[np.intp]) -> Block:
-    lengths, gap = proteins.lengths[members], np.full(CONTEXT, UNKNOWN, np.uint8)
-    codes = np.concatenate([part for n in members for part in (gap, proteins[n])] + [gap])
-    owners = np.repeat(np.arange(len(members), dtype=np.uint16), lengths + CONTEXT)
-    cost = (np.log(lengths) + MIN_SURPRISE / 2) / UNGAPPED_LAMBDA
-    return Block(members, np.cumsum(lengths + CONTEXT) - lengths, codes, owners, packed_planes(codes), cost)
-
-
-def _index(block: Block, shape: NDArray[np.intp]) -> Index:
-    keys = np.empty(len(block.owners), np.int32)
-    _fill_keys(block.codes, shape, keys)
-    starts = np.append(0, np.bincount(keys, minlength=_N_KEYS + 1)).cumsum().astype(np.uint32)
-    contexts = np.empty((PLANES, starts[_N_KEYS] + AT_ONCE), np.uint64)
-    index = Index(block, starts, np.empty(len(keys), np.uint32), np.empty_like(block.owners), contexts)
-    _fill_seeds(keys, starts.copy(), index)
-    return index
-
-
-def _compare(indexes: tuple[Index, Index]) -> NDArray[np.int32]:
-    """The rows, columns and votes of the pairs that pass."""
-    query, target = indexes
-    slots = np.zeros((len(query.block.members), len(target.block.members)), np.int32)
-    table = np.empty((slots.size + 1, 5), np.int32)
-    found = table[1 : _vote(query, target, np.empty(AT_ONCE, np.int64), slots, table)].T.copy()
-    found[3:] += query.block.starts[found[0]] - target.block.starts[found[1]]
-    found[0], found[1] = query.block.members[found[0]], target.block.members[found[1]]
-    return found
-
-
-@kernel
-def _fill_keys(codes: NDArray[np.uint8], shape: NDArray[np.intp], keys: NDArray[np.int32]) -> None:
-    """The key of the seed that starts at each position, or `_N_KEYS` if it takes in an unknown residue."""
-    for position in range(len(keys)):
-        key, whole = 0, True
-        for offset in shape:
-            group = GROUP_OF[codes[position + offset]]
-            key = key * len(GROUPS) + group
-            whole &= group != NO_GROUP
-        keys[position] = key if whole else _N_KEYS
+def _by_record(first: Block, second: Block, rows: NDArray[np.int32]) -> Seeded:
+    own, other = np.divmod(rows[:, _PAIR], len(second.members))
+    diagonals = rows[:, [_LOW, _HIGH]].T + first.starts[own] - second.starts[other]
+    return Seeded(np.array([first.members[own], second.members[other]]), rows[:, _VOTES], diagonals)
 
 
 @lean_kernel
-def _fill_seeds(keys: NDArray[np.int32], free: NDArray[np.uint32], index: Index) -> None:
-    block, starts, positions, owners, contexts = index
-    for position in range(len(keys)):
-        seed = free[keys[position]]
-        positions[seed], owners[seed], free[keys[position]] = position, block.owners[position], seed + 1
-    for seed in range(starts[_N_KEYS]):
-        start = positions[seed] + _MIDDLE - CONTEXT // 2
-        for plane in range(PLANES):
-            contexts[plane, seed] = block.planes[start >> 3, plane] >> (start & 7) & (1 << CONTEXT) - 1
+def _vote(query: _Side, target: _Side, seed: int, known: NDArray, tally: NDArray, scratch: _Scratch) -> int:
+    """Compare the query's seeds from `seed` on until the tally is half full, and return the first that is left."""
+    for row in known:
+        _add(tally, row[_PAIR], row[_VOTES], row[_LOW], row[_HIGH])
+    room, starts, key = len(tally) // 2 - len(known), query.seeds.starts, 0
+    while seed < starts[N_KEYS] and room > 0:
+        count = 0
+        while seed < starts[N_KEYS] and count < BATCH:
+            while starts[np.uint64(key + 1)] <= seed:
+                key += 1
+            count = _collect(query, target, np.uint64(key), seed, count, scratch)
+            seed += 1
+        room -= _count_votes(query, target, count, tally, scratch)
+    return seed
 
 
-@lean_kernel
-def _vote(query: Index, target: Index, surplus: NDArray[np.int64], slots: NDArray, table: NDArray) -> int:
-    (_, _, codes1, _, _, cost1), starts1, positions1, owners1, contexts1 = query
-    (_, _, codes2, _, _, cost2), starts2, positions2, owners2, contexts2 = target
-    count = 1
-    for key in range(_N_KEYS):
-        end = starts2[key + 1]
-        for a in range(starts1[key], starts1[key + 1]):
-            protein1, previous, counted = owners1[a], -1, 0
-            for first in range(starts2[key], end, AT_ONCE):
-                passed = compare(contexts1, a, contexts2, first, surplus) & (1 << min(end - first, AT_ONCE)) - 1
-                while passed:
-                    lane = lowest_bit(passed)
-                    passed &= passed - 1
-                    protein2 = owners2[first + lane]
-                    i, j = np.int64(positions1[a]), np.int64(positions2[first + lane])
-                    slot = slots[protein1, protein2]
-                    if slot == 0 or not table[slot, 3] <= j - i <= table[slot, 4]:
-                        if _extension(codes1, i + _MIDDLE, codes2, j + _MIDDLE) < cost1[protein1] + cost2[protein2]:
-                            continue
-                        if slot == 0:
-                            slot = slots[protein1, protein2] = count
-                            count += 1
-                            table[slot, 0], table[slot, 1], table[slot, 2] = protein1, protein2, 0
-                            table[slot, 3] = table[slot, 4] = j - i
-                        table[slot, 3], table[slot, 4] = min(table[slot, 3], j - i), max(table[slot, 4], j - i)
-                    # A position votes once for each protein, or repeats would outvote true counterparts.
-                    if protein2 != previous:
-                        previous, counted = protein2, 0
-                    table[slot, 2] += max(surplus[lane] - counted, 0)
-                    counted = max(surplus[lane], counted)
+@lean_helper
+def _collect(query: _Side, target: _Side, key: int, seed: int, count: int, scratch: _Scratch) -> int:
+    """Add the target's seeds whose contexts are like that of the query's `seed` to the `count` that are waiting."""
+    starts, positions, contexts = target.seeds
+    i, end = query.seeds.positions[np.uint64(seed)], starts[key + np.uint64(1)]
+    for first in range(starts[key], end, AT_ONCE):
+        passed = compare(query.seeds.contexts, seed, contexts, first, scratch.surplus)
+        passed &= (1 << min(end - first, AT_ONCE)) - 1
+        while passed:
+            lane = lowest_bit(passed)
+            passed &= passed - 1
+            j, row = positions[np.uint64(first + lane)], scratch.waiting[np.uint64(count)]
+            row[0], row[1], row[2] = i, j, scratch.surplus[np.uint64(lane)]
+            for offset in MIDDLE - REACH, MIDDLE + REACH:
+                prefetch(query.codes, i + offset)
+                prefetch(target.codes, j + offset)
+            count += 1
     return count
 
 
-@lean_kernel
-def _extension(codes1: NDArray[np.uint8], i: int, codes2: NDArray[np.uint8], j: int) -> int:
+@lean_helper
+def _count_votes(query: _Side, target: _Side, count: int, tally: NDArray, scratch: _Scratch) -> int:
+    """Let the waiting seeds vote if they extend well, and return the number of new pairs."""
+    new, last_position, last_protein, counted = 0, -1, -1, 0
+    for row in scratch.waiting[:count]:
+        i, j, points = np.int64(row[0]), np.int64(row[1]), np.int64(row[2])
+        protein1, protein2 = query.owners[np.uint64(i // OWNER_STEP)], target.owners[np.uint64(j // OWNER_STEP)]
+        if points < SURE_SURPLUS:
+            score = _extension(query.codes, i + MIDDLE, target.codes, j + MIDDLE, scratch.letters)
+            if score < query.cost[protein1] + target.cost[protein2]:
+                continue
+        # A position votes once for each protein, or repeats would outvote true counterparts.
+        if i != last_position or protein2 != last_protein:
+            last_position, last_protein, counted = i, protein2, 0
+        new += _add(tally, protein1 * len(target.cost) + protein2, max(points - counted, 0), j - i, j - i)
+        counted = max(points, counted)
+    return new
+
+
+@lean_helper
+def _add(tally: NDArray[np.int32], pair: int, votes: int, low: int, high: int) -> bool:
+    """Count votes for a pair and widen its diagonals. The result is whether the pair is new."""
+    place = np.uint64((pair * _SCRAMBLE & 0xFFFFFFFF) * len(tally) >> 32)
+    while tally[place, _VOTES] and tally[place, _PAIR] != pair:
+        place = np.uint64(np.int64(place) + 1 & len(tally) - 1)
+    row = tally[place]
+    is_new = row[_VOTES] == 0
+    if is_new:
+        row[_PAIR], row[_LOW], row[_HIGH] = pair, low, high
+    row[_VOTES] += votes
+    row[_LOW], row[_HIGH] = min(row[_LOW], low), max(row[_HIGH], high)
+    return is_new
+
+
+@lean_helper
+def _extension(codes1: NDArray[np.uint8], i: int, codes2: NDArray[np.uint8], j: int, letters: NDArray) -> int:
     """The best score without gaps around positions i and j. A fixed reach leaves no branch to mispredict."""
+    _pair_letters(letters, codes1, i - REACH, codes2, j - REACH)
     left = right = best_left = best_right = 0
-    for k in range(REACH):
-        right += _SCORES[codes1[np.uint64(i + k)], codes2[np.uint64(j + k)]]
-        left += _SCORES[codes1[np.uint64(i - k - 1)], codes2[np.uint64(j - k - 1)]]
+    for step in range(0, REACH, STRIDE):
+        for k in range(step, step + STRIDE):
+            right += _SCORES[letters[np.uint64(REACH + k)]]
+            left += _SCORES[letters[np.uint64(REACH - 1 - k)]]
         best_left, best_right = max(best_left, left), max(best_right, right)
     return best_left + best_right
+
+
+@instruction
+def _pair_letters(typing: Any, letters: Any, codes1: Any, i: Any, codes2: Any, j: Any) -> Any:
+    """letters[k] = the place of `codes1[i + k]` and `codes2[j + k]` in `_SCORES`."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        into, first, start1, second, start2 = arguments
+        narrow, lanes = (Lanes(context, builder, bits, 2 * REACH) for bits in (8, 16))
+        rows, columns = (
+            lanes.widen(narrow.load(codes1, first, start1)),
+            lanes.widen(narrow.load(codes2, second, start2)),
+        )
+        # Without this, the compiler picks each place out of the vector, which is slower than reading it back.
+        lanes.store(builder.add(builder.mul(rows, lanes.constant(32)), columns), letters, into)
+        builder.fence("acq_rel")
+
+    return types.void(letters, codes1, types.intp, codes2, types.intp), emit

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
+from numba import types
 from numba.core import cgutils
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
@@ -70,3 +71,17 @@ class Lanes:
         signature = ir.FunctionType(self._type, [self._type] * len(vectors))
         full_name = f"llvm.{name}.v{self._type.count}{self._type.element}"
         return self._builder.call(cgutils.get_or_insert_function(self._builder.module, signature, full_name), vectors)
+
+
+@instruction
+def prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """Start to bring `array[index]` into the cache."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = builder.bitcast(Lanes(context, builder, 8).pointer(array, *arguments), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
+        read, keep, data = map(cgutils.int32_t, (0, 3, 1))
+        builder.call(function, [address, read, keep, data])
+
+    return types.void(array, types.intp), emit

@@ -1,31 +1,34 @@
 """The hits within a species that bear on its hits in another: they tell a recent duplicate from an old paralog.
 
-They need no search. A protein is aligned to itself, and to the best hit of each of its own strong hits.
+They need no search. A protein is aligned to itself, to its longest isoform, and to its rivals: the best hits of its own
+strong hits. Where the two align to their common partner tells where they align to each other.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
-from numpy.typing import NDArray
 
 from data_loaders.search.alignments import PairAligner
+from data_loaders.search.isoforms import Isoforms
 from data_loaders.search.matches import Matches, pair_keys, ranks
-from ppialign.model.hits import group_maxima
+from ppialign.runtime.threads import Workers
 
-STRONG_SHARE = 0.5  # of the best score of either protein; a weaker hit is no counterpart, whatever the paralogs say
-
-
-def rival_pairs(hits: Matches) -> NDArray[np.intp]:
-    """Pairs of the first species' records, once each: a record with itself, and with its rivals for a partner."""
-    own, other = hits.records
-    best_own, best_other = (group_maxima(side, hits.bits)[side] for side in hits.records)
-    is_strong = hits.bits >= STRONG_SHARE * np.minimum(best_own, best_other)
-    is_first = ranks(other, hits.bits) == 0
-    owner = np.zeros(other.max(initial=0) + 1, np.intp)
-    owner[other[is_first]] = own[is_first]
-    pairs = np.sort(np.hstack([[own, own], [own[is_strong], owner[other[is_strong]]]]), axis=0)
-    return pairs[:, np.unique(pair_keys(pairs), return_index=True)[1]]
+MIN_STRENGTH = 0.5  # of the best score of either protein; a weaker hit is no counterpart, whatever the paralogs say
 
 
-def align_within(aligner: PairAligner, pairs: NDArray[np.intp]) -> Matches:
-    return aligner.matches(pairs, aligner.all_diagonals(pairs) * (pairs[0] != pairs[1]))
+def hits_within(species: Isoforms, hits: Matches, pool: Workers, report: Callable[[int, int], None]) -> Matches:
+    """The matches within the first species of `hits`."""
+    own, partners = hits.records
+    is_best = ranks(partners, hits.bits) == 0
+    best_hit = np.zeros(partners.max(initial=0) + 1, np.intp)
+    best_hit[partners[is_best]] = np.flatnonzero(is_best)
+    strong = np.flatnonzero(~is_best & (hits.strengths() >= MIN_STRENGTH))
+    strong = strong[np.argsort(-hits.bits[strong], kind="stable")]
+    rival = best_hit[partners[strong]]
+    pairs, diagonals = np.array([own[strong], own[rival]]), hits.diagonals()
+    once = np.unique(pair_keys(np.sort(pairs, axis=0)), return_index=True)[1]
+    aligner = PairAligner(species.proteins, species.proteins, pool, report)
+    rivals = aligner.along(pairs[:, once], diagonals[:, strong[once]] - diagonals[::-1, rival[once]])
+    return Matches.joined([rivals, species.matches.select(np.isin(species.matches.records[0], own))])

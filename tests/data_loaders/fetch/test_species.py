@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from data_loaders import read_fasta, read_network, search_similarity, species_similarity
+from data_loaders import read_fasta, read_network, search_similarity, search_species, species_similarity
 from data_loaders.fetch.organisms import parse_source
 from data_loaders.search import all_pairs
 from data_loaders.search.pipeline import search_pairs
@@ -16,7 +16,7 @@ SPECIES = "string:yeast", "string:human"
 
 def rows(hits):
     ends = (np.array(hits.ids)[side] for side in (hits.first, hits.second))
-    return sorted(map(str, zip(*ends, hits.scores, hits.z_scores, strict=True)))
+    return sorted(map(str, zip(*ends, hits.scores, hits.z_scores, hits.covered, strict=True)))
 
 
 @pytest.fixture
@@ -84,6 +84,28 @@ def test_other_sequences_or_settings_or_a_damaged_table_are_searched_again(fille
         file.write(">4932.new\nMKVLAAGHWERT\n")
     species_similarity(*networks)
     assert len(searches) == 4
+
+
+def test_a_cached_table_that_is_a_whole_gzip_but_lacks_rows_is_searched_again(filled_cache, searches):
+    networks = [read_network(name) for name in SPECIES]
+    hits = species_similarity(*networks)
+    (table,) = (filled_cache / "hits").iterdir()
+    table.write_bytes(gzip.compress(b"".join(gzip.decompress(table.read_bytes()).splitlines(True)[:20])))
+    assert rows(species_similarity(*networks)) == rows(species_similarity(*networks)) == rows(hits)
+    assert len(searches) == 2
+
+
+def test_a_fasta_file_meets_named_species_and_only_the_chosen_pairs_are_searched_once(filled_cache, searches):
+    yeast = read_fasta("string:yeast")
+    Path("mine.fa").write_text("".join(f">p{n}\n{sequence}\n" for n, sequence in enumerate(yeast.sequences[:20])))
+    networks = {name: read_network(name) for name in ("mine.fa", "biogrid:yeast", "string:human")}
+    pairs = [("mine.fa", "biogrid:yeast"), ("string:human", "mine.fa")]
+    found, again = search_species(networks, pairs), search_species(networks, pairs)
+    assert (list(found), len(searches)) == (pairs, 2)
+    for pair, hits in found.items():
+        assert list(map(rows, (hits, *hits.within))) == list(map(rows, (again[pair], *again[pair].within)))
+        for name, own in zip(pair, hits.within, strict=True):
+            assert (networks[name].locate(own.ids[k] for k in own.first) >= 0).mean() > 0.8
 
 
 def test_a_cache_that_cannot_take_the_hits_still_gives_them(filled_cache):

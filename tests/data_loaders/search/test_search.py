@@ -10,13 +10,14 @@ import numpy as np
 import pytest
 from Bio.Align import PairwiseAligner
 
-from data_loaders import Proteome, read_fasta, read_network, read_similarity, search_similarity
-from data_loaders.search import alignments, bands, leftovers, scoring, seeds
+from data_loaders import Proteome, read_fasta, read_network, read_similarity, search_similarity, search_species
+from data_loaders.search import alignments, bands, builtin, isoforms, leftovers, scoring, seed_index, seeds
 from data_loaders.search.matches import among_best
 from data_loaders.search.table import write_similarity
 from ppialign import InputError, Network
 
 needs_diamond = pytest.mark.skipif(not shutil.which("diamond"), reason="DIAMOND is not on PATH")
+ENGINES = "builtin", pytest.param("diamond", marks=needs_diamond)
 RESIDUES = list("AAACDDEEFGGHIIKKLLLMNPQRRSSTTVVWY")
 
 
@@ -84,7 +85,7 @@ def test_diamond_agrees_with_the_builtin_engine():
 
 def test_threads_blocks_and_the_order_of_records_or_files_have_no_effect(monkeypatch):
     expected = search(A, B, threads=1)
-    monkeypatch.setattr(seeds, "BLOCK_PROTEINS", 12)
+    monkeypatch.setattr(seed_index, "BLOCK_RESIDUES", 3000)
     monkeypatch.setattr(bands, "TASK_CELLS", 1000)
     assert list(search(Proteome(A.ids[::-1], A.sequences[::-1]), B, threads=2).items()) == list(expected.items())
     assert {(a, b): bits for (b, a), bits in search(B, A).items()} == expected
@@ -194,13 +195,13 @@ NEAR = proteome(**{f"a{n}": protein(n, 100 + n) for n in range(100)})
 FAR = proteome(**{f"b{n}": mutant(protein(n, 100 + n), 0.76 if n > 1 else 0.2, n) for n in range(70)})
 
 
-@pytest.mark.parametrize("engine", ["builtin", pytest.param("diamond", marks=needs_diamond)])
+@pytest.mark.parametrize("engine", ENGINES)
 def test_the_second_search_ranks_distant_homologs_first(engine):
     hits, found = search(NEAR, FAR, engine), candidates(NEAR, FAR, engine=engine)
     missed = {(f"a{n}", f"b{n}") for n in range(70)} - set(hits)
     best = {pair[1]: pair for pair in sorted(found, key=found.get)}
     assert len(missed) > 20
-    assert len(missed & set(best.values())) > 0.8 * len(missed)
+    assert len(missed - set(best.values())) <= 6
     assert not {"a0", "b0", "a1", "b1"} & {name for pair in found for name in pair}
     assert not set(hits) & set(found)
 
@@ -239,6 +240,128 @@ def test_an_ordinary_hit_of_one_isoform_outranks_a_candidate_of_another():
     found = search_similarity(first, second, evalue=1e-20)
     assert found.details["searched_again"] == [1, 1]
     assert np.isnan(found.z_scores).tolist() == [True]
+
+
+def rows(hits):
+    columns = hits.first, hits.second, hits.scores, hits.covered.tolist()
+    return {(hits.ids[i], hits.ids[j]): (bits, *covered) for i, j, bits, covered in zip(*columns, strict=True)}
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_coverage_tells_a_shared_domain_from_half_of_a_fusion(engine):
+    first = proteome(domain=protein(1, 400) + protein(2, 100), half=protein(3, 200))
+    second = proteome(other=protein(2, 100) + protein(4, 300), fusion=protein(5, 600) + protein(3, 200))
+    assert {pair: row[1:] for pair, row in rows(search_similarity(first, second, engine=engine)).items()} == {
+        ("domain", "other"): pytest.approx((0.2, 0.25), abs=0.02),
+        ("half", "fusion"): pytest.approx((1, 0.25), abs=0.02),
+    }
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_rivals_for_a_partner_are_aligned_to_each_other_and_to_themselves(engine):
+    near = mutant(protein(0), 0.2)
+    first = proteome(near=protein(7, 90) + near, copy=mutant(near, 0.25, 1), alone=protein(1), lost=protein(8))
+    second = proteome(b=protein(0), c=mutant(protein(1), 0.3))
+    own, other = map(rows, search_similarity(first, second, engine=engine).within)
+    itself = rows(search_similarity(first, first))
+    pairs = ("alone", "alone"), ("copy", "copy"), ("near", "near"), ("copy", "near")
+    assert own == {pair: pytest.approx(itself[pair], abs=0.11) for pair in pairs}
+    assert set(other) == {("b", "b"), ("c", "c")}
+
+
+def test_an_alignment_goes_on_past_a_long_gap_into_a_part_without_seeds():
+    core, tail = protein(1), protein(2, 300)
+    spaced = "".join(letter if n % 3 else "X" for n, letter in enumerate(tail))
+    (found,) = rows(search_similarity(proteome(a=core + tail), proteome(b=core + protein(3, 80) + spaced))).values()
+    assert min(found[1:]) > 0.95
+
+
+def spliced(whole):
+    """Each record, and under ids of their own two forms that skip an exon or swap one."""
+    forms = {}
+    for name, own in zip(whole.ids, whole.sequences, strict=True):
+        forms |= {name: own, f"{name}s": own[:40] + own[55:], f"{name}t": own[:-30] + protein(999, 8) + own[-20:]}
+    return proteome(**forms)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_every_isoform_gets_the_hits_of_a_search_of_its_own(engine, monkeypatch):
+    once = search(spliced(A), spliced(B), engine)
+    monkeypatch.setattr(isoforms, "MAX_FORMS", 1)
+    assert len(once) == 9 * len(PLANTED)
+    assert once == pytest.approx(search(spliced(A), spliced(B), engine), rel=0.1 if engine == "diamond" else 0.001)
+
+
+def test_isoforms_are_searched_once_and_take_no_partners_place(monkeypatch):
+    searched, run = [], builtin.search
+    monkeypatch.setattr(builtin, "search", lambda pairs, *rest: searched.extend(*pairs) or run(pairs, *rest))
+    first = proteome(a=protein(0), rival=mutant(protein(0), 0.3, 5))
+    second = proteome(near=mutant(protein(0), 0.2), far=mutant(first.sequences[1], 0.3, 1))
+    assert ("a", "far") in search(spliced(first), spliced(second), max_hits=2)
+    assert list(map(len, searched)) == [2, 2]
+
+
+def test_a_form_with_a_domain_of_its_own_is_searched_too():
+    first = proteome(long=protein(0, 600) + protein(1, 100), other=protein(0, 600) + protein(2, 90))
+    assert set(search(first, proteome(b=protein(2, 90)))) == {("other", "b")}
+
+
+def test_a_form_lacks_the_hits_of_an_exon_that_it_skips():
+    first = proteome(long=protein(0, 300) + protein(1, 100), short=protein(0, 300))
+    assert set(search(first, proteome(b=protein(1, 100)))) == {("long", "b")}
+
+
+def test_past_the_budget_isoforms_keep_their_best_hits(monkeypatch):
+    monkeypatch.setattr(isoforms, "ALIGNMENTS", 1)
+    first = proteome(a=protein(0), c=mutant(protein(0), 0.4, 5))
+    second = proteome(b=mutant(first.sequences[0], 0.1, 1), d=mutant(first.sequences[1], 0.1, 2))
+    assert set(search(spliced(first), second)) == {("a", "d"), ("c", "b")} | {
+        (own + form, other) for own, other in ("ab", "cd") for form in ("", "s", "t")
+    }
+
+
+def test_isoforms_share_their_candidates_and_are_no_rivals_in_a_z_score():
+    plain = candidates(NEAR, FAR, evalue=1e-30)
+    doubled = Proteome((*NEAR.ids, *(f"{name}s" for name in NEAR.ids)), (*NEAR.sequences, *NEAR.sequences))
+    assert candidates(doubled, FAR, evalue=1e-30) == plain | {(f"{a}s", b): z for (a, b), z in plain.items()}
+
+
+@pytest.mark.parametrize("indexed", [1, 10**7])
+def test_species_searched_together_get_the_hits_that_they_get_apart(indexed, monkeypatch):
+    monkeypatch.setattr(seeds, "INDEXED_RESIDUES", indexed)
+    proteomes = {"a": A, "b": B, "near": NEAR, "far": FAR}
+    networks = {name: Network.from_edges([], own.ids) for name, own in proteomes.items()}
+    pairs = [("a", "b"), ("near", "b"), ("a", "far"), ("far", "near")]
+    found = search_species(networks | {"bare": networks["a"]}, [*pairs, ("a", "bare")], proteomes, second_search=False)
+    assert list(found) == pairs
+    for (first, second), hits in found.items():
+        alone = search_similarity(proteomes[first], proteomes[second], second_search=False)
+        assert list(map(rows, (hits, *hits.within))) == list(map(rows, (alone, *alone.within)))
+
+
+def test_a_family_that_overflows_the_tally_of_seeds_loses_no_pair():
+    first, second = (proteome(**{f"p{n}": mutant(protein(0, 80), 0.3, n + k) for n in range(70)}) for k in (0, 70))
+    assert len(search(first, second, max_hits=70, evalue=1)) > 0.97 * 70 * 70
+
+
+def test_a_table_keeps_apart_two_species_with_the_same_ids(tmp_path):
+    found = search_similarity(spliced(A), Proteome(A.ids, B.sequences), second_search=False)
+    write_similarity(found, tmp_path / "hits.tsv")
+    table = read_similarity(tmp_path / "hits.tsv")
+    assert list(map(rows, (table, *table.within))) == list(map(rows, (found, *found.within)))
+
+
+@needs_diamond
+def test_diamond_takes_peptides_that_look_like_dna():
+    peptides = proteome(**{f"p{n}": "AAGG" + "T" * n for n in range(20)}, a=protein(0))
+    assert set(search(peptides, proteome(b=protein(0), c="AAGT"), "diamond")) == {("a", "b")}
+
+
+@pytest.mark.parametrize(("version", "knows"), [("2.0.9", False), ("2.0.10", True), ("2.1.12", True)])
+def test_only_a_diamond_that_knows_the_option_is_told_to_ignore_warnings(version, knows, fake_diamond, tmp_path):
+    fake_diamond(f"echo \"$@\" > '{tmp_path}/words'", version=f"diamond version {version}")
+    assert search(A, B, "diamond") == {}
+    assert ("--ignore-warnings" in (tmp_path / "words").read_text()) == knows
 
 
 def test_networks_find_their_proteome_by_the_aliases_in_its_headers():
