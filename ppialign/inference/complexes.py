@@ -9,10 +9,12 @@ from scipy import sparse
 
 from ppialign.evidence.levels import LIKELY
 from ppialign.inference.clustering import cluster_graph
-from ppialign.inference.interactions.candidates import LEAST_PROBABILITY, PLACES, Candidates
+from ppialign.inference.interactions.candidates import PLACES, Candidates
+from ppialign.inference.interactions.features import either
 from ppialign.inference.interactions.table import Texts, as_frame, source_lists
 from ppialign.inference.module_names import Namer
 from ppialign.inference.modules import MIN_PROTEINS, further_subunits
+from ppialign.inference.neighbourhoods import NEGLIGIBLE
 from ppialign.model.arrays import membership, row_sizes
 from ppialign.model.functions import Functions
 from ppialign.naming.readable import ids, labels, readable
@@ -27,9 +29,9 @@ def find_complexes(candidates: Candidates, seed: int) -> tuple[NDArray[np.intp],
     The complexes that hold together best come first.
     """
     size = candidates.network.n_nodes
-    lent, known = candidates.lent.matrix(size), candidates.own.affinities
-    ties = sparse.csr_array(lent + known - lent.multiply(known))
-    scales = sparse.diags_array(np.maximum(ties.max(axis=1).toarray().ravel(), LEAST_PROBABILITY) ** -RELATIVE)
+    lent = candidates.lent.select(candidates.lent.scores >= NEGLIGIBLE)
+    ties = either(lent.matrix(size), candidates.own.affinities)
+    scales = sparse.diags_array(np.maximum(ties.max(axis=1).toarray().ravel(), NEGLIGIBLE) ** -RELATIVE)
     cluster = cluster_graph(sparse.csr_array(scales @ ties @ scales), np.ones(size), seed)
     sizes, pairs = np.bincount(cluster), ties.tocoo()
     inside = pairs.data * (cluster[pairs.row] == cluster[pairs.col])
@@ -73,6 +75,8 @@ def _names(
     candidates: Candidates, members: sparse.csr_array, in_sources: list[sparse.csr_array], functions: Functions | None
 ) -> Texts:
     networks = list(candidates.comparison.networks.values())
+    if functions is None and not any(network.descriptions for network in networks):
+        return np.full(members.shape[0], "", np.object_)
     sets = {source.species: own for source, own in zip(candidates.sources, in_sources, strict=True)}
     sets[candidates.target] = members
     namer, names = Namer(networks, functions), np.empty(members.shape[0], np.object_)

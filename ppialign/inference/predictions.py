@@ -61,7 +61,7 @@ def predict_species(
         check_choice("parts", part, PARTS)
     if top is not None and top < 1:
         raise InputError(f"top must be at least 1, found {top}")
-    candidates, size = Candidates(comparison, target), comparison[target].n_nodes
+    candidates, size = Candidates(comparison, target, threads), comparison[target].n_nodes
     pairs = Ranking(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0))
     module, held = np.zeros(size, np.intp), np.zeros(size)
     expected: dict[str, Any] = {}

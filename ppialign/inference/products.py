@@ -1,6 +1,6 @@
 """Products of sparse matrices of which only a part is wanted, so that nothing of size n by n is formed.
 
-No matrix here may have a negative entry. Of two equal values, the one that is met first wins.
+No matrix here may have a negative entry. Ties are decided by the numbering of rows and columns alone.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.runtime.compilation import lean_kernel
+from ppialign.runtime.compilation import lean_helper, lean_kernel
 from ppialign.runtime.row_products import row_products
 from ppialign.runtime.types import Doubles
 
@@ -76,7 +76,7 @@ def _keep_largest(
     columns: Positions,
     values: Singles,
 ) -> None:
-    """Each row of `values` is a heap with its smallest value first. `sums` is zero before and after."""
+    """A row of `values` that is full becomes a heap with its smallest value first. `sums` is zero before and after."""
     (starts, middles, weights), (right_starts, ends, right_weights) = left, right
     most = values.shape[1]
     for heap in range(len(used)):
@@ -88,21 +88,34 @@ def _keep_largest(
                 touched[np.uint64(count)] = column
                 count += (sums[column] == 0) & (term > 0)
                 sums[column] += term
+        filled = 0
         for k in range(count):
             value = sums[touched[k]]
             sums[touched[k]] = 0
-            if value < least or value <= values[heap, 0]:
+            if value < least:
                 continue
-            place = 0
-            while 2 * place + 1 < most:
-                child = 2 * place + 1
-                if child + 1 < most and values[heap, child + 1] < values[heap, child]:
-                    child += 1
-                if values[heap, child] >= value:
-                    break
-                values[heap, place], columns[heap, place] = values[heap, child], columns[heap, child]
-                place = child
-            values[heap, place], columns[heap, place] = value, touched[k]
+            if filled < most:
+                values[heap, filled], columns[heap, filled] = value, touched[k]
+                filled += 1
+                if filled == most:
+                    for place in range(most // 2, -1, -1):
+                        _sink(values, columns, heap, place, values[heap, place], columns[heap, place])
+            elif value > values[heap, 0]:
+                _sink(values, columns, heap, 0, value, touched[k])
+
+
+@lean_helper
+def _sink(values: Singles, columns: Positions, heap: int, place: int, value: float, column: int) -> None:
+    """Put an entry at this place of a heap, or as far below as its value belongs."""
+    most = values.shape[1]
+    while 2 * place + 1 < most:
+        child = 2 * place + 1
+        child += values[heap, min(child + 1, most - 1)] < values[heap, child]
+        if values[heap, child] >= value:
+            break
+        values[heap, place], columns[heap, place] = values[heap, child], columns[heap, child]
+        place = child
+    values[heap, place], columns[heap, place] = value, column
 
 
 @lean_kernel

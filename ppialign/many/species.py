@@ -32,7 +32,7 @@ def check_distinct(networks: Mapping[str, Network]) -> list[str]:
     """Refuse a network that is given twice, and return the names in an order that the content decides."""
     by_content: dict[bytes, str] = {}
     for name, network in networks.items():
-        if (twin := by_content.setdefault(_digest(network), name)) != name:
+        if (twin := by_content.setdefault(content_digest(network), name)) != name:
             first, second = (networks[own].origin.path or own for own in (twin, name))
             raise InputError(f"{first} and {second} are the same network; give each species once")
     return [by_content[digest] for digest in sorted(by_content)]
@@ -85,7 +85,7 @@ class Species:
         return self.matrix(blocks)
 
 
-def _digest(network: Network) -> bytes:
+def content_digest(network: Network) -> bytes:
     ends = np.sort(network.name_ranks[network.edges], axis=1).astype(np.int64)
     edges = np.sort(ends[:, 0] * network.n_nodes + ends[:, 1]).astype("<i8").tobytes()
     return blake2b("\n".join(sorted(network.names)).encode(errors="surrogatepass") + edges).digest()

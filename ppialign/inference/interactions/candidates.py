@@ -78,6 +78,7 @@ class Candidates:
 
     comparison: Comparison
     target: int
+    threads: int | None = None
     weights: Weights = FITTED
 
     def __post_init__(self) -> None:
@@ -100,7 +101,7 @@ class Candidates:
     @cached_property
     def lent(self) -> Ranking:
         """By the sources alone, whether the target's network has the pair or not."""
-        examples = from_sources(self.sources, self.network.n_nodes)
+        examples = from_sources(self.sources, self.network.n_nodes, self.threads)
         return Ranking.of(examples.a, examples.b, probability(examples.log_odds(self.weights.sources)))
 
     @cached_property

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from ppialign.inference.interactions.wiring import Wiring, nearest
 from ppialign.inference.neighbourhoods import unit_neighbourhoods
 from ppialign.inference.products import Positions, entries, largest_in_rows, product_entries
 from ppialign.runtime.row_products import row_products
+from ppialign.runtime.threads import workers
 from ppialign.runtime.types import Doubles
 
 LEAST_SUPPORT = 0.015  # pairs with less are right less than once in a hundred
@@ -46,16 +48,18 @@ class Examples:
         return sum((weight * self.features[name] for name, weight in weights.items()), np.zeros(len(self.a)))
 
 
-def from_sources(sources: Sequence[Source], size: int) -> Examples:
+def from_sources(sources: Sequence[Source], size: int, threads: int | None = None) -> Examples:
     """The pairs whose counterparts are close in any source."""
-    mixed, direct = (
-        _any_of((own.lend(own.wiring.closeness) for own in sources if own.network.hides_transfer == hides), size)
-        for hides in (True, False)
-    )
-    closeness = _any_of([mixed, direct], size)
-    edges = _any_of((source.lend(source.wiring.adjacency) for source in sources), size)
-    partners = _any_of((source.lend(source.wiring.close_by_partners) for source in sources), size)
-    paralogs = _any_of((source.lend(_connected(source.wiring)) for source in sources), size)
+    closeness = direct = edges = partners = paralogs = sparse.csr_array((size, size), dtype=np.float32)
+    with workers(threads) as pool:
+        for source in sources:
+            wiring = source.wiring
+            by_partners, _ = pool.map(partial(getattr, wiring), ["close_by_partners", "close_by_affinity"])
+            connected = sparse.diags_array(np.sign(wiring.degrees), dtype=np.float32, format="csr")
+            lent = pool.map(source.lend, [wiring.closeness, by_partners, wiring.adjacency, connected])
+            closeness, partners, edges, paralogs = map(either, (closeness, partners, edges, paralogs), lent)
+            if not source.network.hides_transfer:
+                direct = either(direct, lent[0])
     a, b = sparse.triu(closeness + PARALOG_SUPPORT * paralogs >= LEAST_SUPPORT, 1).coords
 
     support = entries(closeness, a, b)
@@ -111,13 +115,6 @@ def from_own_network(own: Wiring, lent: sparse.csr_array) -> Examples:
     return Examples(a, b, features)
 
 
-def _any_of(supports: Iterable[sparse.csr_array], size: int) -> sparse.csr_array:
+def either(one: sparse.csr_array, other: sparse.csr_array) -> sparse.csr_array:
     """Combine values as probabilities of independent causes: a further source only adds, and less each time."""
-    total = sparse.csr_array((size, size))
-    for support in supports:
-        total = total + support - total.multiply(support)
-    return total
-
-
-def _connected(wiring: Wiring) -> sparse.csr_array:
-    return sparse.csr_array(sparse.diags_array(np.sign(wiring.degrees), dtype=np.float64))
+    return sparse.csr_array(one + other - one.multiply(other)) if one.nnz else other

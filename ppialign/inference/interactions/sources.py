@@ -10,7 +10,7 @@ from scipy import sparse
 from ppialign.evidence.levels import PLAUSIBLE
 from ppialign.inference.interactions.wiring import Wiring, as_pairs
 from ppialign.inference.products import largest_in_rows
-from ppialign.many.species import check_distinct
+from ppialign.many.species import content_digest
 from ppialign.model.comparison import Comparison
 from ppialign.model.network import Network
 
@@ -44,14 +44,14 @@ class Source:
 
 def sources_of(comparison: Comparison, target: int) -> list[Source]:
     """The species that have edges and were compared with the target, in an order that their content decides."""
-    networks = {
-        name: comparison[species]
-        for species, name in enumerate(comparison.species)
-        if species != target and comparison.are_compared(target, species) and comparison[species].n_edges
-    }
+    others = [species for species in range(len(comparison)) if comparison.are_compared(target, species)]
+    others = [species for species in others if comparison[species].n_edges]
+    if len(others) > 1:
+        by_content = {content_digest(comparison[species]): species for species in others}  # a copy lends nothing new
+        others = [by_content[digest] for digest in sorted(by_content)]
     sources = []
-    for name in check_distinct(networks):
-        species, network = comparison.species.index(name), networks[name]
+    for species in others:
+        name, network = comparison.species[species], comparison[species]
         confidence = comparison.probabilities(target, species)[comparison[target].name_order][:, network.name_order]
         confidence.sort_indices()
         rows, columns = (sparse.diags_array(np.maximum(confidence.sum(axis=axis), 1) ** -0.5) for axis in (1, 0))

@@ -61,23 +61,23 @@ class Wiring:
 
     @cached_property
     def affinities(self) -> sparse.csr_array:
+        """One round is enough here, because `close_by_affinity` is the second."""
         return edge_cosines(self.edges)
 
     @cached_property
-    def partners(self) -> sparse.csr_array:
-        """Unit neighbourhoods in which hubs count less."""
+    def close_by_partners(self) -> sparse.csr_array:
         discount = sparse.diags_array((self.degrees + 1.0) ** -HUB_DISCOUNT)
-        return unit_neighbourhoods(discount @ self.edges @ discount)
+        return nearest(unit_neighbourhoods(discount @ self.edges @ discount), self.has_counterpart, NEAREST)
 
     @cached_property
-    def close_by_partners(self) -> sparse.csr_array:
-        return nearest(self.partners, self.has_counterpart, NEAREST)
+    def close_by_affinity(self) -> sparse.csr_array:
+        return nearest(unit_neighbourhoods(self.affinities), self.has_counterpart, NEAREST)
 
     @cached_property
     def closeness(self) -> sparse.csr_array:
-        """From 0 to about 1: how well the network bears out that two proteins belong together, with an edge or without."""
+        """From 0 to about 1: how well the network bears out that two proteins belong together, edge or no edge."""
         return sparse.csr_array(
-            CLOSE_BY_AFFINITY * nearest(unit_neighbourhoods(self.affinities), self.has_counterpart, NEAREST)
+            CLOSE_BY_AFFINITY * self.close_by_affinity
             + CLOSE_BY_PARTNERS * self.close_by_partners
             + TIGHT_EDGE * self.affinities
             + ANY_EDGE * self.edges
