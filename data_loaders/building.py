@@ -49,19 +49,17 @@ def build_network(
     for cause, rows in filters.items():
         counts[cause] += int((kept & rows).sum())
         kept &= ~rows
-    if not kept.all():  # compress and take are several times as fast as indexing, on rows of two
+    if not kept.all():  # compress is several times as fast as indexing, on rows of two
         filtered = np.concatenate([filtered, ends.compress(are_interactions & ~kept, axis=0)])
-        ends, attributes = (
-            ends.compress(kept, axis=0),
-            {name: values.compress(kept) for name, values in attributes.items()},
-        )
+        ends = ends.compress(kept, axis=0)
+        attributes = {name: values.compress(kept) for name, values in attributes.items()}
     used = np.zeros(len(names), bool)
     is_edge = ends[:, 0] != ends[:, 1]
     used[ends if is_edge.all() else ends.compress(is_edge, axis=0)] = used[list(declared)] = True
     nodes = sorted({names[k] for k in np.flatnonzero(used & is_protein).tolist()})
     position = dict(zip(nodes, count()))
     # The ids that are left out only stand in self-interactions, which any position turns into loops.
-    ends = np.array([position.get(name, 0) for name in names], dtype=np.int32).take(ends)
+    ends = np.array([position.get(name, 0) for name in names], dtype=np.int32)[ends]
     network = Network.from_indices(nodes or [""], ends, attributes)
     counts.update(network.origin.dropped)
     dropped = dict(sorted((+counts).items()))
@@ -78,18 +76,10 @@ def _cost(network: Network, position: dict[str, int], names: list[str], rows: ND
     if not len(rows):
         return {}
     index = dict(position)
-    first, second = np.array([index.setdefault(name, len(index)) for name in names], np.int32).take(rows).T
-    first, second = (
-        np.minimum(first, second).compress(first != second),
-        np.maximum(first, second).compress(first != second),
-    )
-    own = network.edges[:, 0].astype(np.int64) << 32 | network.edges[:, 1]
-    keys = np.concatenate([own, first.astype(np.int64) << 32 | second])
-    keys.sort()
-    proteins = np.zeros(len(index), bool)
-    proteins[first] = proteins[second] = True
-    interactions = int(np.count_nonzero(keys[1:] != keys[:-1])) + 1 - network.n_edges
-    lost = {"interactions": interactions, "proteins": int(proteins[network.n_nodes :].sum())}
+    nodes = np.array([index.setdefault(name, len(index)) for name in names], np.int32)
+    whole = Network.from_indices(tuple(index), np.concatenate([network.edges, nodes[rows]]))
+    interactions = whole.n_edges - network.n_edges
+    lost = {"interactions": interactions, "proteins": int(np.count_nonzero(whole.degrees[network.n_nodes :]))}
     return {"filtered_out": lost} if interactions else {}
 
 
