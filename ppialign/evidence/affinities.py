@@ -18,8 +18,8 @@ EVEN_ODDS_BITS, TWILIGHT_WIDTH = 29.0, 4.0  # hits go from chance to homology be
 ORDINARY_DEGREE, DEGREE_OFFSET = 10.0, 4.0  # chance conserves more of a hub's edges, so its hits count for more
 
 # Where they do not, the matching with the most right pairs comes first, and then the one with the most homologs.
-RIGHT_PAIR_EDGES = 15.0
-EDGES_PER_DOUBLING, LEAST_BITS = 6.0, 25.0  # the closer a homolog, the more of its function it shares
+RIGHT_PAIR_EDGES = 15.0  # fewer lose pairs that share a function
+EDGES_PER_DOUBLING, LEAST_BITS = 5.0, 25.0  # the closer a homolog, the more of its function it shares
 SURE_PAIR_EDGES = 300.0  # more than a hub gains by moving, so that a protein with a sure counterpart takes one
 
 
