@@ -22,7 +22,7 @@ from data_loaders.text.columns import Columns
 from data_loaders.text.files import FilePath
 from data_loaders.text.headers import is_number
 from data_loaders.text.tables import Table, open_table
-from ppialign.errors import InputError
+from ppialign.errors import InputError, Unjoined
 from ppialign.model.score_types import SCORE_TYPES, score_type_of
 from ppialign.model.similarity import LARGEST_EVALUE, TINY_EVALUE, Similarity, are_evalues, selected
 from ppialign.naming.column_names import LOWER_IS_BETTER, column_name, protein_columns, role, score_columns
@@ -31,7 +31,7 @@ from ppialign.naming.identifiers import examples, protein_of_structure
 STANDARD = "qseqid sseqid pident length mismatch gapopen qstart qend sstart send evalue bitscore"
 BLAST_WIDTH = 12
 
-_NO_HITS = "no hits; give rows of two ids and a score, or of two orthologs, or align without similarity"
+_NO_HITS = "no hits; give rows of two ids and a score, or of two orthologs, or leave the table out"
 _QUERY = "query_id", "qseqid", "query", "query_acc_ver", "qaccver", "query_acc", "qacc"
 _SUBJECT = "subject_id", "subject", "sseqid", "target", "subject_acc_ver", "saccver", "subject_acc", "sacc"
 
@@ -61,7 +61,7 @@ def read_similarity(path: FilePath, score_type: str | None = None, columns: str 
         if table.head.lstrip().startswith(">"):
             raise table.error("sequences, not hits; give FASTA files to --sequences or to `ppialign similarity`")
         if not table.sample:
-            raise table.error(_NO_HITS)
+            raise Unjoined(f"{table.name}: {_NO_HITS}")
         table.header = _header(table, columns)
         if (
             score_type in (None, "orthologs")
@@ -82,7 +82,7 @@ def read_similarity(path: FilePath, score_type: str | None = None, columns: str 
             ends.append(ids.pairs(block, proteins))
             blocks.append([block.scores(column, signed=signed), *map(block.numbers, [*texts, *coverage.columns])])
         if not blocks:
-            raise table.error(_NO_HITS)
+            raise Unjoined(f"{table.name}: {_NO_HITS}")
         scores, *others = map(np.concatenate, zip(*blocks, strict=True))
         if not score_type:
             score_type = _score_type(table, column, name, scores)

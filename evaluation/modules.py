@@ -30,6 +30,7 @@ def conserved_modules(
     ontology: Ontology | None = None,
     *,
     top: int | None = None,
+    seed: int = 0,
 ) -> pd.DataFrame:
     """List the modules of `find_modules`, named from terms or else from the proteins' descriptions.
 
@@ -37,6 +38,7 @@ def conserved_modules(
         alignment: any result for two species. `evaluation.groups.tables.module_columns` takes more.
         annotations, ontology: as for `evaluate`.
         top: keep this many.
+        seed: of the clustering.
 
     Returns:
         One row a module. `paired1` and `paired2` list the proteins of its core, pair by pair.
@@ -54,7 +56,7 @@ def conserved_modules(
     networks = list(comparison.networks.values())
     functions = None if annotations is None else join_annotations(annotations, ontology, *networks)
     rows = []
-    for rank, module in enumerate(find_modules(comparison, functions=functions)[:top], 1):
+    for rank, module in enumerate(find_modules(comparison, seed, functions)[:top], 1):
         row: dict[str, Any] = {"module": rank, "pairs": len(module.core), "conserved_interactions": module.interactions}
         row |= {"confidence": None if module.confidence is None else round(module.confidence, 4), "name": module.name}
         row |= {"term": module.term, "term_name": module.term_name}

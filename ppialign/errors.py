@@ -1,4 +1,4 @@
-"""The one exception that bad input raises."""
+"""What bad input raises."""
 
 
 class InputError(ValueError):
@@ -12,3 +12,7 @@ class InputError(ValueError):
     Traceback (most recent call last):
     ppialign.errors.InputError: seed must be a whole number from 0, found -1
     """
+
+
+class Unjoined(InputError):
+    """A table has no hit between any two of the networks."""

@@ -11,8 +11,8 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
-from itertools import chain
-from typing import IO, TYPE_CHECKING
+from itertools import chain, islice
+from typing import IO, TYPE_CHECKING, Any
 
 from ppialign.runtime.output import FilePath, open_output
 
@@ -31,6 +31,8 @@ __all__ = [
     "write_counterparts",
     "write_table",
 ]
+
+ROWS_AT_ONCE = 10_000  # few calls to write, and little text held
 
 # Apostrophes that are there already count too, so that guarding can always be undone.
 _FORMULA = re.compile(r"[\s']*[=+\-@]")
@@ -167,9 +169,20 @@ def write_counterparts(counterparts: Counterparts, target: FilePath | IO[str]) -
 
 
 def write_columns(target: FilePath | IO[str], columns: Mapping[str, Sequence[object]]) -> None:
-    """As `write_table`, but each distinct value of a column is formatted once."""
-    cells = (map({value: cell(value) for value in set(own)}.__getitem__, own) for own in columns.values())
-    _write_lines(target, chain([map(cell, columns)], zip(*cells, strict=True)))
+    """As `write_table`, and many times as fast."""
+    _write_lines(target, chain([map(cell, columns)], zip(*map(_cells, columns.values()), strict=True)))
+
+
+def _cells(column: Sequence[Any]) -> Iterable[str]:
+    """Each distinct value is formatted once. Lists seldom repeat, so the names in them are checked instead."""
+    if set(map(type, column)) == {tuple} and all(map(_is_plain, set(chain.from_iterable(column)))):
+        return map(",".join, column)
+    texts = {value: cell(value) for value in set(column)}
+    return column if all(text is value for value, text in texts.items()) else map(texts.__getitem__, column)
+
+
+def _is_plain(name: object) -> bool:
+    return cell((name,)) == name
 
 
 def write_frame(target: FilePath | IO[str], table: pd.DataFrame) -> None:
@@ -178,4 +191,6 @@ def write_frame(target: FilePath | IO[str], table: pd.DataFrame) -> None:
 
 def _write_lines(target: FilePath | IO[str], rows: Iterable[Iterable[str]]) -> None:
     with open_output(target) if isinstance(target, str | os.PathLike) else nullcontext(target) as file:
-        file.writelines("\t".join(row) + "\n" for row in rows)
+        lines = map("\t".join, rows)
+        while block := list(islice(lines, ROWS_AT_ONCE)):
+            file.write("\n".join(block) + "\n")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Collection, Mapping, Sequence, Sized
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from typing import Any
 from scipy import sparse
 
 from ppialign.comparing import compare
-from ppialign.errors import InputError
+from ppialign.errors import InputError, Unjoined
 from ppialign.inference.predictions import PARTS, predict_species
 from ppialign.many.limits import check_count
 from ppialign.many.species import check_distinct, named_networks
@@ -133,7 +134,8 @@ def compare_target(
     check_distinct({name: networks[name] for name in sources})
     whole = dict(zip(networks, proteomes or networks.values(), strict=True))
     given = [(pair, table) for pair, table in listed_tables(similarity) if not _is_empty(table)]
-    tables = {pair: table for pair, table in sort_tables(networks, given, score_type).items() if target in pair}
+    by_pair = sort_tables(networks, given, score_type, _warn_and_pass_over)
+    tables = {pair: table for pair, table in by_pair.items() if target in pair}
     if not tables:
         return Comparison(whole, {})
     joined = [name for name in networks if any(name in pair for pair in tables)]
@@ -153,6 +155,11 @@ def compare_target(
         {places[pair]: own for pair, own in found.counterparts.items()},
         {places[pair]: own for pair, own in found.hits.items()},
     )
+
+
+def _warn_and_pass_over(table: Any, error: Unjoined) -> bool:
+    logging.getLogger("ppialign").warning("%s", error)
+    return True
 
 
 def _as_target(target: Any) -> Network:

@@ -18,6 +18,11 @@ TRANSFERRED = "*"
 
 def answer_lines(answers: Sequence[Facts], whole: bool = False) -> Iterator[str]:
     """A paragraph for each answer, and a key. Long lists are cut unless `whole` is set. No pair is compared twice."""
+    for line in _long_lines(answers, whole):
+        yield from _wrapped(line)
+
+
+def _long_lines(answers: Sequence[Facts], whole: bool) -> Iterator[str]:
     compared: set[frozenset[Protein]] = set()
     listed: list[Interaction] = []
     for number, answer in enumerate(answers):
@@ -33,7 +38,7 @@ def answer_lines(answers: Sequence[Facts], whole: bool = False) -> Iterator[str]
         yield from _overview(answer, protein, whole)
         shown = answer.counterparts if whole else answer.leading[: COUNTERPARTS * (len(answer.species) - 1)]
         if answer.interactions and not any(found.has_interactions for found in shown):
-            yield from _listing("  Partners", answer.interactions, whole)
+            yield _listing("  Partners", answer.interactions, whole)
             listed += answer.interactions
         for found in shown:
             pair = frozenset({protein, found.protein})
@@ -111,15 +116,15 @@ def _reasons(answer: Facts, found: Counterpart) -> Iterator[str]:
 def _comparison(answer: Facts, protein: Protein, found: Counterpart, whole: bool) -> Iterator[str]:
     other = f"{found.protein.name} of {found.species}" if len(answer.species) > 2 else found.protein.name
     if not answer.interactions:
-        yield from _listing(f"  Partners of {other}", found.only_other, whole)
+        yield _listing(f"  Partners of {other}", found.only_other, whole)
         return
     yield f"  Interactions of {protein.name} and {other}:"
-    yield from _listing("    Conserved", found.conserved, whole)
+    yield _listing("    Conserved", found.conserved, whole)
     for species, only in (answer.species[0], found.only_own), (found.species, found.only_other):
         if paired := [own for own in only if own.counterpart]:
-            yield from _listing(f"    Only in {species}, though the partner has a counterpart", paired, whole)
+            yield _listing(f"    Only in {species}, though the partner has a counterpart", paired, whole)
         if unpaired := [own for own in only if not own.counterpart]:
-            yield from _listing(f"    Only in {species}, and the partner has no likely counterpart", unpaired, whole)
+            yield _listing(f"    Only in {species}, and the partner has no likely counterpart", unpaired, whole)
 
 
 def _predictions(rows: Mapping[str, list[dict[str, Any]]], protein: Protein, most: int | None) -> Iterator[str]:
@@ -132,9 +137,9 @@ def _predictions(rows: Mapping[str, list[dict[str, Any]]], protein: Protein, mos
     for module in dict.fromkeys(row["module"] for row in rows.get("complexes", ())):
         members = [row for row in rows["complexes"] if row["module"] == module]
         title = ", ".join(filter(None, [f"Predicted complex {module}", members[0]["module_name"]]))
-        yield from _wrapped(f"  {title}: {', '.join(row['name'] or row['protein'] for row in members)}")
+        yield f"  {title}: {', '.join(row['name'] or row['protein'] for row in members)}"
         if len(lacking := members[0]["lacking"]):
-            yield from _wrapped(f"    Subunits of the sources without a counterpart: {', '.join(lacking)}")
+            yield f"    Subunits of the sources without a counterpart: {', '.join(lacking)}"
 
 
 def _predicted_partner(row: Mapping[str, Any], protein: Protein) -> str:
@@ -151,16 +156,20 @@ def _predicted_term(row: Mapping[str, Any], protein: Protein) -> str:
     return f"{name} ({row['information']:.1f} bits): {', '.join(row['evidence'])}"
 
 
-def _listing(title: str, interactions: list[Interaction], whole: bool) -> list[str]:
+def _listing(title: str, interactions: list[Interaction], whole: bool) -> str:
     # Direct evidence comes first, so that a cut list keeps it.
     shown = sorted(interactions, key=lambda own: own.transferred)[: None if whole else LISTED]
     names = (own.partner.name + _other_name(own) + (TRANSFERRED if own.transferred else "") for own in shown)
     more = f" and {left:,} more" if (left := len(interactions) - len(shown)) else ""
-    return _wrapped(f"{title} ({len(interactions):,}): {', '.join(names) or 'none'}{more}")
+    return f"{title} ({len(interactions):,}): {', '.join(names) or 'none'}{more}"
 
 
 def _wrapped(text: str) -> list[str]:
-    return textwrap.wrap(text, WIDTH, subsequent_indent=" " * 6, break_long_words=False, break_on_hyphens=False)
+    """A line that starts with a probability goes on below the name that follows that."""
+    if len(text) <= WIDTH:
+        return [text]
+    indent = " " * (len(rated[0]) if (rated := re.match(r" +\d\.\d\d  ", text)) else 6)
+    return textwrap.wrap(text, WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
 
 
 def _other_name(interaction: Interaction) -> str:

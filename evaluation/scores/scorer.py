@@ -145,6 +145,11 @@ class Scorer(Reference):
         known = {"known_pairs": self.truth.known_pairs} if self.truth else {}
         return replace(result, scores=result.scores | known, given=given)
 
+    def plausible_conservation(self, alignment: Matching) -> tuple[Scores, Scores | None]:
+        """The counts that leave out fillers, of `align`'s result and of sequence alone, without the other scores."""
+        own = plausible_scores(alignment.select(~fillers(alignment)), self.direct_parts)
+        return own, self._plausible_by_hits(self._sequence_baseline(len(alignment))) if self.hits else None
+
     def _evaluate_pairs(self, pairs: Pairs, name: str) -> Evaluation:
         scores: dict[str, Any] = self.scores(pairs)
         is_rated = pairs.confidence is not None or column(pairs, "evidence") is not None
@@ -242,9 +247,12 @@ class Scorer(Reference):
             return self.scores(baseline) | plausible_scores(baseline, self.direct_parts)
         if not self.hits:
             return self.scores(baseline)
+        return self.scores(baseline) | self._plausible_by_hits(baseline)
+
+    def _plausible_by_hits(self, baseline: Matching) -> Scores:
         hits = self._plausible_hits
         plausible = baseline.select(hits.at(hits.scores, baseline.nodes1, baseline.nodes2) > 0)
-        return self.scores(baseline) | plausible_scores(plausible, self.direct_parts)
+        return plausible_scores(plausible, self.direct_parts)
 
     def _required_hits(self) -> Hits:
         if not self.hits:

@@ -3,36 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import MISSING, dataclass, fields
 from functools import cached_property
-from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from data_loaders.fetch.organisms import parse_source
 from data_loaders.options import flag
+from ppialign.cli.hit_inputs import HitInputs, Names, read_hits
 from ppialign.cli.hit_options import SEARCH_KEYWORDS, check_search_options
 from ppialign.cli.messages import Messages
 from ppialign.cli.options import Options
 from ppialign.cli.reader_options import Reader, describe, network_inputs, read_networks
 from ppialign.errors import InputError
-from ppialign.naming.identifiers import examples
 
 if TYPE_CHECKING:
     from data_loaders import Proteome, SpeciesRow
     from evaluation import Scorer
-    from ppialign import Comparison, Matching, Network, Similarity
+    from ppialign import Matching, Network, Similarity
     from ppialign.model.annotations import Annotations, Ontology
     from ppialign.model.functions import Functions
     from ppialign.model.hits import Hits
 
-Names = tuple[str, str]  # of two species
-
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
-    """The fields from `species` on are the options of those names. Each file is read once, when it is first needed."""
+    """The fields that have a default are the options of those names. Each file is read once, when first needed."""
 
     rows: list[SpeciesRow]
     reader: Reader
@@ -70,7 +67,8 @@ class Inputs:
             for name, value in row.options.items()
         }
         how = {name: options[name] for name in (*SEARCH_KEYWORDS, "threads", "cache") if name in options}
-        own = {field.name: options[field.name] for field in fields(cls)[5:] if options.get(field.name)}
+        optional = [field.name for field in fields(cls) if field.default is not MISSING]
+        own = {name: options[name] for name in optional if options.get(name)}
         return cls(rows, reader | options.get("reader", {}), messages, how if search else None, has_target, **own)
 
     def __post_init__(self) -> None:
@@ -136,27 +134,16 @@ class Inputs:
         return found | {name: read_fasta(path) for name, path in paths.items()}
 
     @cached_property
+    def hit_inputs(self) -> HitInputs:
+        return read_hits(self)
+
+    @property
     def tables(self) -> dict[Names, Similarity]:
-        """The hits of each two species: from the tables that were given, and else from a search of their sequences."""
-        given = self._given_tables()
-        wanted = [pair for pair in combinations(self.networks, 2) if pair not in given and pair[::-1] not in given]
-        if self.has_target:
-            target = next(iter(self.networks))
-            wanted = [pair for pair in wanted if target in pair]
-            given = {pair: table for pair, table in given.items() if target in pair}
-        wanted = [pair for pair in wanted if {*pair} <= {*self.with_sequences}]
-        return given | self._searched(wanted) if wanted else given
+        return self.hit_inputs.tables
 
-    @cached_property
+    @property
     def hits(self) -> dict[tuple[int, int], Hits]:
-        """The tables joined to the networks, by their positions."""
-        from ppialign.model.hits import join_hits
-
-        names, joined = list(self.networks), {}
-        for (a, b), table in self.tables.items():
-            s, t, hits = names.index(a), names.index(b), join_hits(table, self.networks[a], self.networks[b])
-            joined[min(s, t), max(s, t)] = hits if s < t else hits.mirrored()
-        return dict(sorted(joined.items()))
+        return self.hit_inputs.joined
 
     @property
     def hits_by_name(self) -> dict[Names, Hits]:
@@ -218,31 +205,6 @@ class Inputs:
         annotations, ontology = self.terms(networks)
         return join_annotations(annotations, ontology, *networks, inferred=inferred) if annotations else None
 
-    def read_result(self, path: str, as_groups: bool = False) -> Comparison:
-        """Any tool's pairs or groups. There is a warning if they seem to have been made from other networks."""
-        from data_loaders import read_groups
-        from data_loaders.pairs import read_pairs
-        from evaluation.scores.topology import misfits
-        from ppialign import Matching, as_comparison
-
-        found: Any
-        if as_groups or len(self.rows) > 2:
-            found = read_groups(path, self.networks)
-            skipped = f"ids that are in no network: {examples(found.skipped)}"
-        else:
-            found = read_pairs(path, *self.networks.values())
-            shown = examples(f"{a} with {b}" for a, b in found.skipped)
-            skipped = f"pairs with a protein outside the networks: {shown}"
-        if found.skipped:
-            self.messages.warn(f"{path}: left out {len(found.skipped):,} {skipped}")
-        if isinstance(found, Matching) and (count := misfits(found)):
-            self.messages.warn(
-                f"{path}: the conserved interactions of {count:,} of its {len(found):,} pairs do not fit the networks "
-                "as read, so the results will differ from the run's. It probably had other reader filters, such as "
-                "--min-score; repeat them, or use --from RUN.json"
-            )
-        return as_comparison(found, self.hits, proteomes=self.whole_networks)
-
     def require_evidence(self, cause: str) -> None:
         """Catch the lack of any hits or sequences, and the options that would be ignored."""
         if not (self.has_tables or self.can_search):
@@ -254,35 +216,6 @@ class Inputs:
             if not network.n_edges:
                 found = f"{network.origin.path} is read as proteins without interactions"
                 raise InputError(f"{found}, and {purpose}; give a network, or predict one with `ppialign transfer`")
-
-    def _searched(self, pairs: Sequence[Names]) -> dict[Names, Similarity]:
-        from data_loaders import search_species
-        from data_loaders.fetch.transfer import DownloadError
-
-        try:
-            how = {**(self.search or {}), "progress": self.messages.progress}
-            return search_species(self.networks, pairs, self.proteomes, **how)
-        except DownloadError as error:
-            remedy = "give --similarity or --sequences; to go on without hits, give `align` --sequence-weight 0"
-            raise InputError(f"STRING's sequences did not come ({error}); {remedy}") from None
-
-    def _given_tables(self) -> dict[Names, Similarity]:
-        from data_loaders import read_similarity
-        from ppialign.model.hit_tables import sort_tables
-
-        networks = self.networks
-        names = {str(number): name for number, name in enumerate(networks, 1)}
-        names |= {row.network: name for row, name in zip(self.rows, networks, strict=True)}
-        names |= {name: name for name in networks}
-        given: list[tuple[Any, str]] = [(None, path) for path in self.similarity]
-        given += [((names.get(a, a), names.get(b, b)), path) for a, b, path in self.pairs]
-        listed = [((row.name, other) if other else None, path) for row in self.rows for other, path in row.hits]
-        if len(networks) == 2:  # then a table is theirs, however many ids they share
-            given = [(pair or tuple(networks), path) for pair, path in given]
-        if wanted := dict.fromkeys([*given, *listed]):
-            self.messages.progress("Reading the hits", 0, 0)
-        tables = ((pair, read_similarity(path, self.score_type, self.similarity_columns)) for pair, path in wanted)
-        return sort_tables(networks, tables, optional={path for _, path in listed if self.leave_out})
 
 
 def _is_named(row: SpeciesRow) -> bool:

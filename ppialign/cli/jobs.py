@@ -52,9 +52,10 @@ def compare_target(inputs: Inputs, options: Options) -> Comparison:
     from ppialign import transferring
 
     target, *sources = inputs.networks
-    listed = {name for pair in inputs.tables for name in pair}
+    given = inputs.hit_inputs
     searched = inputs.with_sequences if target in inputs.with_sequences else ()
-    if alone := [name for name in sources if name not in listed and name not in searched]:
+    alone = [name for name in sources if name not in given.species and name not in searched]
+    if alone and not given.unjoined:  # a table without hits may be theirs
         remedy = "give --similarity with its hits or known orthologs, or --sequences"
         raise click.UsageError(f"nothing joins {target} with {' or '.join(alone)}; {remedy}")
     return transferring.compare_target(

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 from ppialign.evidence.levels import SURE
 
 if TYPE_CHECKING:
-    from evaluation import Evaluation, Scorer
+    from evaluation import Scorer
     from ppialign import Alignment, Groups
     from ppialign.cli.inputs import Inputs
     from ppialign.model.functions import Functions
+    from ppialign.model.predictions import Predictions
 
 _READINGS = {
     "bits": "bit scores",
@@ -32,7 +33,8 @@ def describe_hits(inputs: Inputs) -> Iterator[str]:
         if table.path:
             yield f"{table.path}: read as {_READINGS[table.score_type]}"
         if "engine" in table.details:
-            shares = table.details["sequence_share"][:: 1 if a == names[s] else -1]
+            of_species = dict(zip((a, b), table.details["sequence_share"], strict=True))
+            shares = [of_species[names[s]], of_species[names[t]]]
             engine = table.details["engine"] + (", from the cache" if table.details.get("from_cache") else "")
             yield f"Search ({engine}): {shares[0]:.1%} of {first} and {shares[1]:.1%} of {second} have a sequence"
         shares = [side["share_with_hit"] for side in inputs.hits[s, t].coverage()]
@@ -74,13 +76,14 @@ def describe_alignment(alignment: Alignment) -> Iterator[str]:
     yield f"Over all pairs: EC {after.ec:.3f}, ICS {after.ics:.3f}, S3 {after.s3:.3f}{earlier}"
 
 
-def describe_conservation(result: Evaluation) -> str:
+def describe_conservation(scorer: Scorer, alignment: Alignment) -> str:
     """Without the pairs that only fill a place, on both sides of the comparison."""
-    line = f"{result['conserved_interactions']:,} conserved interactions between plausible pairs"
-    if sequence := result.baselines.get("sequence"):
-        line += f", where sequence alone has {sequence['conserved_interactions']:,}"
-    if "conserved_directly" in result:
-        line += f"; {result['conserved_directly']:,} on direct evidence"
+    own, by_sequence = scorer.plausible_conservation(alignment)
+    line = f"{own['conserved_interactions']:,} conserved interactions between plausible pairs"
+    if by_sequence:
+        line += f", where sequence alone has {by_sequence['conserved_interactions']:,}"
+    if "conserved_directly" in own:
+        line += f"; {own['conserved_directly']:,} on direct evidence"
     return line
 
 
@@ -93,3 +96,18 @@ def describe_groups(groups: Groups) -> Iterator[str]:
     everywhere = int((groups.spread == len(groups.networks)).sum())
     proteins = f"{len(groups.group):,} of {sum(network.n_nodes for network in groups.networks.values()):,} proteins"
     yield f"{len(groups):,} groups hold {proteins}; {everywhere:,} have a member in every species"
+
+
+def tell_expectation(inputs: Inputs, found: Predictions) -> None:
+    """A transfer that gives nothing likely says so in one warning, with any table that is to blame."""
+    from ppialign.inference.interactions.expectation import verdict
+
+    expected, warnings = found.expectation["interactions"], list(inputs.hit_inputs.unjoined)
+    remarks = list(found.remarks)
+    if not expected["likely"]:
+        line = verdict(list(inputs.networks)[found.target], expected)
+        remarks.remove(line)
+        warnings = [". ".join([line, *warnings])]
+    inputs.messages.say(*remarks)
+    for warning in warnings:
+        inputs.messages.warn(warning)

@@ -108,5 +108,5 @@ class PairCommand(RecordedCommand):
     """For two species, so that the networks may follow the two files of an option."""
 
     def longest_list(self, args: list[str]) -> int:
-        is_for_more = any(word.partition("=")[0] in ("--groups", "--species") for word in args)
+        is_for_more = any(word.partition("=")[0] in ("--groups", "--species", "--from") for word in args)
         return len(args) if is_for_more else 2

@@ -67,7 +67,7 @@ def write_views(results: Sequence[Evaluation], options: Options, command: str, s
 
 
 def write_modules(
-    path: str, comparison: Comparison, functions: Functions | None, seed: int = 0, top: int | None = None
+    path: str, comparison: Comparison, functions: Functions | None, seed: int, top: int | None = None
 ) -> int:
     """Write the table of modules, which lists an alignment's pair by pair, and return how many there are."""
     import evaluation
@@ -75,7 +75,7 @@ def write_modules(
     from ppialign.tables import write_columns, write_frame
 
     if comparison.alignment is not None:
-        write_frame(path, table := evaluation.conserved_modules(comparison, functions, top=top))
+        write_frame(path, table := evaluation.conserved_modules(comparison, functions, top=top, seed=seed))
         return len(table)
     modules = evaluation.find_modules(comparison, seed, functions)[:top]
     write_columns(path, module_columns(comparison, modules))

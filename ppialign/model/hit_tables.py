@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations, compress, count, permutations
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ppialign.errors import InputError
+from ppialign.errors import InputError, Unjoined
 from ppialign.model.hits import Hits, join_hits
 from ppialign.model.network import Network
 from ppialign.model.orthologs import Orthologs, for_pair
@@ -26,10 +26,6 @@ NamePair = tuple[str, str]
 FURTHER_SPECIES = 0.25
 # Of a network, or of one side of the table. Two species share about a tenth of their gene symbols by chance.
 LEAST_SHARE = 0.15
-
-
-class Unjoined(InputError):
-    """A table is for no two of the networks."""
 
 
 def join_tables(
@@ -69,13 +65,13 @@ def sort_tables(
     networks: Mapping[str, Network],
     tables: Iterable[tuple[NamePair | None, Any]],
     score_type: str | None = None,
-    optional: Collection[str] = (),
+    pass_over: Callable[[Any, Unjoined], bool] = lambda table, error: False,
 ) -> dict[NamePair, Any]:
     """The hits of each pair of networks. `tables` come with the names of their pair, or with None to find it by ids.
 
     A table may cover several pairs, as a search of all against all does, and a pair may have several tables.
     A table within one species goes to each of its pairs.
-    A table whose path is `optional` is passed over if it is for other species.
+    `pass_over` says whether to go on without a table that is for no two of the networks.
     """
     found: dict[frozenset[str], list[tuple[NamePair, Any]]] = defaultdict(list)
     within: dict[str, list[Similarity]] = defaultdict(list)
@@ -95,15 +91,17 @@ def sort_tables(
             elif len(pair) == len(set(pair) & networks.keys()) == 2:
                 parts = {pair: for_pair(table, networks[pair[0]], networks[pair[1]])}
             else:
-                raise Unjoined(f"hits for {' and '.join(pair)}: expected two of the networks {', '.join(networks)}")
-        except Unjoined:
-            if getattr(table, "path", None) in optional:
+                raise InputError(f"hits for {' and '.join(pair)}: expected two of the networks {', '.join(networks)}")
+        except Unjoined as error:
+            if pass_over(table, error):
                 continue
             raise
         for own, part in parts.items():
             found[frozenset(own)].append((own, part))
     if within and not found:
-        raise Unjoined(f"the hits are all within {' or '.join(within)}; give hits between the species too")
+        lack = Unjoined(f"the hits are all within {' or '.join(within)}; give hits between the species too")
+        if not pass_over(None, lack):
+            raise lack
     by_names = dict(parts[0] if len(parts) == 1 else _merged(parts, score_type) for parts in found.values())
     for (a, b), table in by_names.items():
         if within[a] or within[b]:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.errors import InputError
+from ppialign.errors import InputError, Unjoined
 from ppialign.model.hit_scores import CANDIDATES, READ_AS, are_valid, converted, expected_scores, matrix_entries
 from ppialign.model.network import Network
 from ppialign.model.orthologs import for_pair
@@ -247,7 +247,7 @@ def _joined(table: Similarity, networks: tuple[Network, Network], source: str) -
     is_between = (hits.rows >= 0) & (hits.columns >= 0)
     if len(table) and not (is_between & hits.inside).any():
         ids = [[table.ids[k] for k in side[:1000]] for side in (table.first, table.second)]
-        raise InputError(f"{source}: {no_match('hit', ids, networks)}")
+        raise Unjoined(f"{source}: {no_match('hit', ids, networks)}")
 
     # Without other rows within a species, one that names an id twice is of two proteins with one gene symbol.
     others = listed.select(~is_between & (all_against_all | (table.first != table.second)))

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.errors import InputError
+from ppialign.errors import InputError, Unjoined
 from ppialign.model.network import Network
 from ppialign.model.similarity import Similarity, is_list_of_tables
 from ppialign.naming.identifiers import UNKNOWN, examples
@@ -89,7 +89,7 @@ def for_pair(similarity: Any, network1: Network, network2: Network) -> Any:
     if not isinstance(similarity, Orthologs):
         return similarity
     if not (parts := similarity.among([network1, network2])):
-        raise InputError(similarity.mismatch())
+        raise Unjoined(similarity.mismatch())
     return parts[0, 1]
 
 

@@ -26,6 +26,7 @@ _JOBS = {
     "transfer": "Interactions and complexes of {first} were predicted from those of {others}",
     "evaluate": "An alignment of the protein interaction networks of {all} was scored",
 }
+_ENGINES = {"diamond": "DIAMOND"}  # those that are a work to cite
 _SCORES = {"bits": "bit scores", "evalue": "e-values", "orthologs": "known orthologs", "structure": "structural scores"}
 
 
@@ -36,12 +37,14 @@ def methods_paragraph(summary: Mapping[str, Any]) -> str:
     def cite(name: str) -> str:
         if name not in WORKS:
             return ""
-        cited.extend({name} - {*cited})
+        if name not in cited:
+            cited.append(name)
         return f" [{cited.index(name) + 1}]"
 
     names = [network["name"] for network in summary["networks"]]
     job = _JOBS[summary["command"][1]].format(all=_listed(names), first=names[0], others=_listed(names[1:]))
-    versions, changed = summary["versions"], "".join(f", {text}" for text in _changed_settings(summary["options"]))
+    versions = summary["versions"]
+    changed = "".join(f", {text}" for text in _changed_settings(summary["options"]))
     sentences = [
         f"{job} with ppialign {versions['ppialign']}, which builds on KerGM{cite('KerGM')}"
         f" (Python {versions['python']}, seed {summary['seed']}{changed})."
@@ -53,20 +56,21 @@ def methods_paragraph(summary: Mapping[str, Any]) -> str:
         if not network["edges"]:
             size = f"{network['nodes']:,} proteins and no known interaction"
         sentences.append(f"{network['name']} had {size}, from {origin}{cite(details.get('database', ''))}.")
+    tables: dict[str, list[str | None]] = {}
     for hits in summary["hits"]:
-        engine = "DIAMOND" if hits.get("engine") == "diamond" else ""
-        if (sentence := f"{_hits(hits)}{cite(engine)}.") not in sentences:
+        if "engine" not in hits:
+            tables.setdefault(_SCORES.get(hits.get("score_type", ""), "scores"), []).append(hits["path"])
+        elif (sentence := f"{_search(hits)}{cite(_ENGINES.get(hits['engine'], ''))}.") not in sentences:
             sentences.append(sentence)
+    sentences += [f"Counterparts rest on the {scores} in {_files(paths)}." for scores, paths in tables.items()]
     if files := [own["path"] for own in summary.get("joined", {}).get("annotations", ()) if own and own["path"]]:
         terms = f"Gene Ontology{cite('Gene Ontology')} annotations"
-        sentences.append(f"{terms} came from {_listed(list(dict.fromkeys(map(_file, files))))}.")
+        sentences.append(f"{terms} came from {_files(files)}.")
     works = (f"{number}. {WORKS[name]}" for number, name in enumerate(cited, 1))
     return "\n".join([" ".join(sentences), "", *works])
 
 
-def _hits(hits: Mapping[str, Any]) -> str:
-    if "engine" not in hits:
-        return f"Counterparts rest on the {_SCORES.get(hits.get('score_type', ''), 'scores')} in {_file(hits['path'])}"
+def _search(hits: Mapping[str, Any]) -> str:
     engine = f"DIAMOND {hits['engine_version']}" if hits["engine"] == "diamond" else "ppialign's own search"
     again = ", and an exact second search of the proteins left over" if hits.get("second_search") else ""
     limits = f"e-values up to {hits['evalue']:g}, {hits['max_hits']} hits a protein{again}"
@@ -88,6 +92,11 @@ def _changed_settings(options: Mapping[str, Any]) -> Iterator[str]:
 def _file(path: str | None) -> str:
     """Without its folder, which means nothing to a reader and may be private."""
     return f"the file {Path(path).name}" if path else "a pipe"
+
+
+def _files(paths: Sequence[str | None]) -> str:
+    names = list(dict.fromkeys(Path(path).name for path in paths if path))
+    return f"the files {_listed(names)}" if len(names) > 1 else _file(paths[0])
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -13,6 +13,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ppialign import Groups, Matching
     from ppialign.model.hits import Hits
     from ppialign.model.network import Network
     from ppialign.runs.archive import Archive
@@ -38,6 +39,19 @@ def migrate(summary: Mapping[str, Any]) -> tuple[Mapping[str, Any], Callable[[],
     current["networks"] = [_described(network, number) for number, network in enumerate(summary["networks"], 1)]
     current["hits"] = [search] if search else [{"path": path} for path in options["similarity"]]
     return current, partial(_embedded_archive, summary["archive"]) if "archive" in summary else None
+
+
+def fits_counts(summary: Mapping[str, Any], table: Matching | Groups) -> bool:
+    """Whether this can be the table of a summary that has no checksum of it."""
+    from ppialign.model.conservation import conserved_edges
+    from ppialign.model.groups import Groups
+
+    if isinstance(table, Groups):
+        return (len(table), len(table.group)) == (summary["groups"], summary["proteins"])
+    if len(table) != summary["written_pairs"]:
+        return False
+    is_cut = len(table) < summary["pairs"]
+    return is_cut or conserved_edges(table).sum() == summary["after_refinement"]["conserved_edges"]
 
 
 def _described(network: Mapping[str, Any], number: int) -> dict[str, Any]:

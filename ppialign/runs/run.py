@@ -80,6 +80,17 @@ class Run:
         beside = [Path(own) for own in [archive_path(self.path)] if own and Path(own).is_file()]
         return list(dict.fromkeys([*beside, *self.places(self.summary["archive"]["path"])]))
 
+    @property
+    def has_archive(self) -> bool:
+        return self.own_archive is not None or self._packed_archive is not None
+
+    @cached_property
+    def _packed_archive(self) -> bytes | None:
+        files = map(Path.read_bytes, self.archive_places)
+        return next(
+            (own for own in files if hashlib.sha256(own).hexdigest() == self.summary["archive"]["sha256"]), None
+        )
+
     @cached_property
     def archive(self) -> Archive | None:
         """What the run found, or None if its archive is gone or is that of another run."""
@@ -89,10 +100,7 @@ class Run:
         with reporting_damage(self.path or "the summary"):
             if self.own_archive:
                 return self.own_archive()
-            for packed in map(Path.read_bytes, self.archive_places):
-                if hashlib.sha256(packed).hexdigest() == self.summary["archive"]["sha256"]:
-                    return unpack_archive(packed)
-        return None
+            return unpack_archive(self._packed_archive) if self._packed_archive else None
 
     def input(self, typed: str) -> str:
         """Where an input is now. One that is gone or has changed is an error."""
@@ -104,6 +112,13 @@ class Run:
         if is_stream(typed):
             raise InputError(f"{self.path}: the run read {typed} from a pipe; give the inputs as files, without --from")
         raise InputError(f"{self.path}: the run's input {typed} is gone; put it back, or beside the summary")
+
+    def check_copy(self, path: str) -> None:
+        """Refuse a file that has the name of an input, and other content."""
+        file = Path(path)
+        expected = [checksum for typed, checksum in self.checksums.items() if Path(typed).name == file.name]
+        if expected and file.is_file() and _checksum(file) not in expected:
+            raise InputError(f"{path} has changed since the run in {self.path}; restore it, or align again")
 
     def places(self, typed: str) -> list[Path]:
         """The files that a path of the run may mean, the most likely first."""

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 import numpy as np
+from ppialign.cli.many_inputs import Inputs
 from species import pairs_of
 
 from ppialign import InputError
-from ppialign.cli.many_inputs import Inputs
 from ppialign.cli.messages import Messages
 from ppialign.cli.reader_options import Reader, reader_options
 from ppialign.tables import write_columns

@@ -119,8 +119,8 @@ def command(messages: Messages, **options: Any) -> Evaluation | None:
             messages.say(*result.summary().split("\n"))
         write_views([result], options, record.command_line, record.summary)
         record.store(result.comparison)
-    if scorer and not asks_for_scores(options):
-        messages.say(log.describe_conservation(result or scorer.evaluate(alignment)))
+    if scorer and not (asks_for_scores(options) or messages.quiet):
+        messages.say(log.describe_conservation(scorer, alignment))
     if options["counterparts"]:
         write_counterparts(alignment.counterparts.confident(least), options["counterparts"])
     # Last, so that a reader such as `head` that leaves early costs none of the files.

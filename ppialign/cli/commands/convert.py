@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from contextlib import ExitStack
+from itertools import combinations
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
     from ppialign.model.network import Network
 
-PREFIXES = "p", "q"  # of the new names in each network
+PREFIXES = "pqrstuvwxyzabcdefghi"  # of the new names in each network
 ROWS_AT_ONCE = 100_000
 
 
@@ -62,6 +63,8 @@ def command(messages: Messages, **typed: Any) -> None:
     \b
       ppialign convert --from run.json -o plain
       ppialign convert yeast.txt.gz fly.txt.gz --similarity hits.tsv -o plain
+
+    A run of more than two species gives a table of hits for each two, such as similarity1-3.tsv.
     """
     options, protected = dict(typed), list[str]()
     if options["run"]:
@@ -73,22 +76,21 @@ def command(messages: Messages, **typed: Any) -> None:
         raise click.UsageError("give one or two networks, and two with --similarity")
     else:
         inputs = Inputs.of(options, messages)
-    if len(inputs.rows) > 2:
-        raise click.UsageError(f"convert writes one or two networks, and this run has {len(inputs.rows)}")
-    weights, shuffle = options["weights"], options["shuffle"]
-    tables = [f"network{k}" for k in range(1, len(inputs.rows) + 1)]
-    tables += ["similarity"] if len(inputs.rows) == 2 and inputs.search is not None else []
-    folder, targets = _targets(options["output"], tables if shuffle is None else [*tables, "key"])
+    weights, shuffle, count = options["weights"], options["shuffle"], len(inputs.rows)
+    tables = [f"network{k}" for k in range(1, count + 1)]
+    of_hits = {(s, t): f"similarity{s + 1}-{t + 1}" for s, t in combinations(range(count), 2)}
+    if count == 2:
+        of_hits = {} if inputs.search is None else {(0, 1): "similarity"}
+    folder, targets = _targets(options["output"], [*tables, *of_hits.values(), *([] if shuffle is None else ["key"])])
     check_outputs(targets.values(), [*inputs.paths, *protected], [folder])
     import numpy as np
 
     networks = list(inputs.networks.values())
     for network in networks:
-        if weights and "weight" not in network.edge_attributes:
+        if weights and network.n_edges and "weight" not in network.edge_attributes:
             raise InputError(f"{network.origin.path}: the edges have no weights; leave --weights out")
-    hits = inputs.hits[0, 1].matrix.tocoo() if inputs.hits else None
-    if hits is None:
-        targets.pop("similarity", None)
+    for pair in of_hits.keys() - inputs.hits.keys():
+        del targets[of_hits[pair]]
     rng = None if shuffle is None else np.random.default_rng(shuffle)
     names = [_names(network, prefix, rng) for network, prefix in zip(networks, PREFIXES, strict=False)]
     if any(re.search(r"\s", name) for own in names for name in own):
@@ -100,9 +102,10 @@ def command(messages: Messages, **typed: Any) -> None:
         files = {table: stack.enter_context(open_output(target)) for table, target in targets.items()}
         for table, network, own in zip(tables, networks, names, strict=False):
             ends = network.edges if rng is None else rng.permuted(network.edges, axis=1)
-            _write(files[table], ends, (own, own), network.edge_attributes["weight"] if weights else None, rng)
-        if hits is not None:
-            _write(files["similarity"], np.column_stack([hits.row, hits.col]), names, hits.data, rng)
+            _write(files[table], ends, (own, own), network.edge_attributes.get("weight") if weights else None, rng)
+        for (s, t), joined in inputs.hits.items():
+            hits = joined.matrix.tocoo()
+            _write(files[of_hits[s, t]], np.column_stack([hits.row, hits.col]), (names[s], names[t]), hits.data, rng)
         if rng is not None:
             key = (
                 (new, old, k + 1) for k, n in enumerate(networks) for new, old in zip(names[k], n.names, strict=True)

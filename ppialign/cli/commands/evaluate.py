@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 from cloup import option_group
 
-from ppialign.cli import from_run, jobs
+from ppialign.cli import from_run, jobs, run_results
+from ppialign.cli.foreign_results import read_result
 from ppialign.cli.hit_options import SCORE_OPTIONS, similarity_option
 from ppialign.cli.inputs import Inputs
 from ppialign.cli.messages import Messages
@@ -89,10 +90,10 @@ def command(files: tuple[str, ...], messages: Messages, **options: Any) -> None:
     check_outputs(outputs, [*inputs.paths, *files, *options["groups"], *protected], [options["figures"]])
 
     scorer, found = inputs.scorer(options["seed"]), []
-    if run and (from_run.can_be_found(run) or not (files or options["groups"])):
-        found.append((from_run.comparison_of(run, inputs), from_run.result_name(run, messages)))
-    found += [(inputs.read_result(path), path) for path in files]
-    found += [(inputs.read_result(path, as_groups=True), path) for path in options["groups"]]
+    if run and (run_results.can_be_found(run) or not (files or options["groups"])):
+        found.append((run_results.comparison_of(run, inputs), run_results.result_name(run, messages)))
+    found += [(read_result(inputs, path), path) for path in files]
+    found += [(read_result(inputs, path, as_groups=True), path) for path in options["groups"]]
     if options["differences"] and (len(found) != 2 or any(own.alignment is None for own, _ in found)):
         raise click.UsageError(f"--differences compares two alignments of two networks, found {len(found)} results")
     results = [scorer.evaluate(comparison, name) for comparison, name in found]

@@ -7,7 +7,8 @@ from typing import Any
 import click
 from cloup import option_group
 
-from ppialign.cli import from_run
+from ppialign.cli import from_run, run_results
+from ppialign.cli.foreign_results import read_result
 from ppialign.cli.hit_options import SCORE_OPTIONS, similarity_option
 from ppialign.cli.inputs import Inputs
 from ppialign.cli.log import describe_annotations
@@ -73,7 +74,7 @@ def command(files: tuple[str, ...], messages: Messages, **options: Any) -> None:
     from data_loaders import held_in_input
     from ppialign.tables import write_frame
 
-    comparison = from_run.comparison_of(run, inputs) if run and not files else inputs.read_result(files[0])
+    comparison = run_results.comparison_of(run, inputs) if run and not files else read_result(inputs, files[0])
     functions = (
         inputs.functions(list(comparison.networks.values()), uses_inferred(options)) if terms or modules else None
     )
@@ -94,7 +95,8 @@ def command(files: tuple[str, ...], messages: Messages, **options: Any) -> None:
     if terms:
         tables.append(("Terms", terms, evaluation.predict_terms(comparison, functions, top=top, target=target)))
     if modules:
-        messages.say(f"Modules: {write_modules(modules, comparison, functions, top=top):,}")
+        seed = run.options["seed"] if run else 0  # so that they are numbered as in the run's report
+        messages.say(f"Modules: {write_modules(modules, comparison, functions, seed, top):,}")
     # Standard output comes last, so that `| head` does not cost the files.
     for title, path, table in sorted(tables, key=lambda item: is_standard_output(item[1])):
         write_frame(path, table)

@@ -26,7 +26,6 @@ from ppialign.cli.reader_options import reader_options
 from ppialign.cli.record import Record
 from ppialign.cli.scoring_options import PREDICTING_OPTIONS, SPECIES_OPTIONS
 from ppialign.cli.views import view_option
-from ppialign.evidence.levels import LIKELY
 from ppialign.many.limits import MOST_NETWORKS
 
 
@@ -73,9 +72,7 @@ def command(messages: Messages, **options: Any) -> None:
     record.lap("similarity")
     functions = jobs.functions_to_transfer(inputs, comparison, options)
     found = jobs.predict_target(comparison, functions, options, messages)
-    messages.say(*found.remarks)
-    if not (found.interactions["probability"] >= LIKELY).any() and messages.quiet:
-        messages.warn(found.remarks[0])
+    log.tell_expectation(inputs, found)
     record.lap("predictions")
 
     joined = {"annotations": functions.inputs if functions else []}

@@ -56,16 +56,18 @@ def _recovered(candidates: Candidates) -> dict[str, Any]:
     return {"edges": own.edges.nnz // 2, "top": rows, **found}
 
 
+def verdict(name: str, expected: dict[str, Any]) -> str:
+    """Whether anything is likely, and how much of it should be right."""
+    if not expected["likely"]:
+        reach = f"{expected['with_counterpart']:,} of its {expected['proteins']:,} proteins have a likely counterpart"
+        return f"No interaction of {name} is likely: {reach}"
+    top = f"about {expected['expected_right']:.0f} of the top {expected['top']} should be right"
+    return f"{expected['likely']:,} of {expected['rows']:,} predicted interactions of {name} are likely, and {top}"
+
+
 def remarks(name: str, expected: dict[str, Any]) -> list[str]:
     """An `expectation` in sentences."""
-    reach = f"{expected['with_counterpart']:,} of its {expected['proteins']:,} proteins have a likely counterpart"
-    if not expected["likely"]:
-        said = [f"No interaction of {name} is likely: {reach}"]
-    else:
-        top = f"about {expected['expected_right']:.0f} of the top {expected['top']} should be right"
-        said = [
-            f"{expected['likely']:,} of {expected['rows']:,} predicted interactions of {name} are likely, and {top}"
-        ]
+    said = [verdict(name, expected)]
     if (recovered := expected.get("recovered")) and recovered["top"]:
         ours = recovered["sources_alone"]
         line = f"The sources alone recover {ours['in_all']:,} of the {recovered['edges']:,} interactions of {name}"
