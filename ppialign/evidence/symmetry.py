@@ -11,7 +11,7 @@ from ppialign.runtime.threads import Workers
 from ppialign.solver.kergm.problem import Columns, Graph, Problem, as_matrix, row_of_entries, with_values
 
 REFINEMENT_BUDGET = 50_000_000  # entries visited. Only a path of thousands of nodes needs more, and is then underrated.
-REGULAR_SHARE = 0.5  # of the nodes in one class
+REGULAR_SHARE = 0.5  # of the nodes in one class, which shows that refinement found nothing to start from
 
 Hashes = NDArray[np.uint64]
 

@@ -14,6 +14,7 @@ from ppialign.solver.strategies.by_attributes import sample
 from ppialign.solver.strategies.relax_and_round import relax_and_round
 from ppialign.solver.strategies.run import Run, Solution, Task
 
+# The authors' settings, for random graphs and for protein networks.
 WEIGHT_KERNEL = EdgeKernel("gaussian", 1 / 5, fourier_features=20)
 HEAT_KERNEL = EdgeKernel("gaussian", 1 / 200, fourier_features=50)
 ENTROPY = 0.005  # λ, for rows that sum to 1/n

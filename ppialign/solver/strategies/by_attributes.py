@@ -38,9 +38,9 @@ CONVEX_TEMPERATURES = 0.01, 0.06  # the convex term keeps X soft, and a warmer p
 POLISHING = 0.4, 0.002  # from where chance pairs begin to melt, to where near twins are told apart
 SAMPLING = 0.6  # chance pairs melt, and true ones hold
 
-CONVEX_STAGES, CONVEX_STEPS = 20, 5
+CONVEX_STAGES, CONVEX_STEPS = 20, 5  # X must keep up with α, which one step a stage does not allow
 CONVEX_ROWS = 300  # at most, at normal effort; few larger problems are hard for one path and easy for the other
-MOVES_PER_PAIR, LEAST_MOVES = 4, 5000
+MOVES_PER_PAIR, LEAST_MOVES = 4, 5000  # every pair is tried a few times, and a tiny problem is searched through
 MOST_WORK = 1e6  # in one annealing: under a second
 
 

@@ -23,6 +23,7 @@ from ppialign.solver.strategies.significance import CORRESPONDENCE_PENALTY
 
 HELD_CERTAINTY = 0.6, SURE  # the less affinity a hit has, the sooner annealing would trade it for a hub's chance edges
 HIT_CHAINS, HIT_MOVES = 2, 0.55  # the hits pin most of the alignment
+LEAST_COOL_WEIGHT = 0.25  # below this sequence weight, the user asks mostly for conserved edges, and those need heat
 
 
 def solve_by_hits(task: Task, candidates: Candidates, run: Run, reason: str) -> Solution:
@@ -36,8 +37,7 @@ def solve_by_hits(task: Task, candidates: Candidates, run: Run, reason: str) -> 
         held = (certainty * min(odds, 1) >= np.interp(task.reliance, (0, 1), HELD_CERTAINTY)) | (task.anchors >= 0)
         affinity = problem.affinity + sure_affinities(candidates, task.reliance) * np.float32(min(odds, 1) ** 2)
         landscape = Landscape(replace(problem, affinity=affinity), held)
-        # The less sequence counts, the closer the refinement comes to the hot search for conserved edges.
-        hot = float(np.interp(run.settings.sequence_weight, (0, 0.25), (refinement.HOT, refinement.WARM)))
+        hot = float(np.interp(run.settings.sequence_weight, (0, LEAST_COOL_WEIGHT), (refinement.HOT, refinement.WARM)))
         if task.reliance < 1:
             penalty = run.penalty(CORRESPONDENCE_PENALTY + task.reliance)
             image, sampled = refinement.settle(run, landscape, image, HIT_CHAINS, penalty, hot, HIT_MOVES)

@@ -31,7 +31,7 @@ from ppialign.solver.strategies.significance import (
 )
 
 CORRESPONDENCE_CHAINS = 4  # one chain cannot see another optimum
-GROWN_AGREEMENT = 0.3  # between two hot chains from different starts
+GROWN_AGREEMENT = 0.3  # of the pairs; two hot chains share more by chance than cool ones, as both pair the hubs
 STEADY = 0.4  # mean frequency of its pairs, by their edges; unrelated lattices also lead, but their pairs do not hold
 DECISIVE_LEAD = 0.4  # a smaller lead may only be the head start that the relaxation has over a short probe
 SHORT_PROBE, LONG_PROBE = 0.35, 2.5  # for close copies; and to let a random start catch up with a small lead
@@ -83,7 +83,7 @@ def solve_by_topology(task: Task, run: Run) -> Solution:
     # A correspondence may still grow out of a few right pairs, in one chain or in both.
     if is_real(first, second, GROWN_AGREEMENT):
         return settle(first.image)
-    best = refinement.quench(run, [first, second, relaxed, blind])
+    best = refinement.ranked([first, second, relaxed, blind], run.penalty())[0]
     # Any two searches pair hub with hub, so that is no evidence. Only a perfect fit says something about its pairs.
     frequencies = refinement.other_fits(run, best) if best.s3 == 1 else sparse.csr_array(problem.shape)
     return Solution("conservation", NOT_REAL, problem, rounding, best.image, frequencies)

@@ -50,7 +50,7 @@ def solve(task: Task, run: Run) -> Solution:
         return solution
     if share >= FEW_SEEDS:
         return solve_by_hits(task, hits, run, cause)
-    # All chains were held by the same hits, so their agreement on other pairs says nothing.
+    # Without a correspondence, other pairs stand out only because the same few hits held every chain.
     return replace(solution, frequencies=sparse.csr_array(task.problem.shape))
 
 

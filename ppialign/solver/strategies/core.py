@@ -17,7 +17,7 @@ from ppialign.solver.kergm.rounding import complete
 from ppialign.solver.strategies.run import Rounding, Run
 
 SMALLEST_CORE = 2000  # nodes; up to here, a relaxation takes no longer than the annealing
-CORE_EDGES = 0.4  # share of a network's edges that join two nodes of its core
+CORE_EDGES = 0.4  # share of a network's edges that its core holds, which is enough to show a correspondence
 LARGEST_CORE = 0.5  # share of the nodes; a network that needs more has no hubs to speak of
 
 

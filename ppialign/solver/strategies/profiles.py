@@ -12,7 +12,7 @@ from ppialign.solver.kergm.problem import Floats, Graph, Problem
 
 BINS = 16  # each holds an equal share of the edge ends
 VARIANCE = 0.6  # of 2·√count between two copies that differ in a fifth of their edges
-HUBS = 200
+HUBS = 200  # enough edges between them for a test, and few enough to compare with every column
 TELLING_SHARE = 0.25  # of the edges between hubs, beyond chance; between species it is about 0.1 at most
 
 

@@ -15,9 +15,10 @@ from ppialign.solver.strategies.run import Run
 BASE_MOVES = 2.5e6  # for 1,000 rows of degree 16; about a twentieth of a second
 SMALL_POWER = 1.5  # of a size under 1: there are fewer rows, and each has fewer places to try
 LEAST_SIZE = 0.02  # smaller problems get as many moves, which cost less than the calls around them
+MOST_GAIN = 4.5  # in size from the held rows, so that a handful of free ones takes no time
 WARM = 0.7  # edges: loose pairs melt, a true correspondence does not
 SAMPLING = 0.15  # the inverse of a conserved edge's log-likelihood ratio, about 7 in sparse networks
-DENSEST = 0.95  # the probability of an edge inside a complex
+DENSEST = 0.95  # the probability of an edge inside a complex; at 1 its edges would say nothing
 FROZEN = 0.02  # no move loses even a fraction of an edge
 SMALL_SIZE, MOST_CHAINS = 0.2, 48  # together, such chains take about a twentieth of a second
 AGREEMENT_WEIGHT = 0.3  # edges for a pair that all samples have: it breaks ties but gives up no edge
@@ -28,8 +29,8 @@ HOT = 4.0  # large complexes find their place here
 HEAT_PER_EDGE = 0.1  # of the largest hub; without large hubs, more heat only wastes moves on a melt
 TEPID = 0.6  # hubs have settled, and it is the turn of the other rows
 COLD = 0.07  # almost no move loses an edge
-SEARCH_MOVES = 6.4e7  # for the same size
-HUB_TRIES = 4  # at normal effort; one of them begins at the relaxation's matching
+SEARCH_MOVES = 6.4e7  # for the same size as BASE_MOVES; S3 rises only slowly beyond
+HUB_TRIES = 4  # at normal effort; where the hubs land is luck, so the best of several is better than one long try
 HUB_SHARE, FINISH_SHARE = 0.27, 0.45  # of the moves; four tries take about as long as two finishes
 SCANS = 0.4  # share of the work; more gains nothing, and none loses 0.01 of S3
 SETTLE_SCANS = 0.2  # few rows are far from their place by then
@@ -42,7 +43,7 @@ def moves(run: Run, landscape: Landscape, power: float = 0.5) -> float:
 
 def chain_count(landscape: Landscape, usual: int, length: float = 1.0) -> int:
     """On a small problem, more chains cost next to nothing and see more of the equally good matchings."""
-    return int(np.clip(SMALL_SIZE * length**2 / max(size(landscape), 1e-9), usual, MOST_CHAINS))
+    return int(np.clip(SMALL_SIZE * length**2 / max(_size(landscape), 1e-9), usual, MOST_CHAINS))
 
 
 def probe(run: Run, chains: list[Chain], penalty: tuple[float, float], length: float = 1.0) -> list[Chain]:
@@ -103,12 +104,6 @@ def search(run: Run, landscape: Landscape, start: Columns) -> list[Chain]:
     return chains
 
 
-def quench(run: Run, chains: list[Chain]) -> Chain:
-    """Freeze the chains and pick the best."""
-    run.anneal("quench", chains, Schedule(COLD, FROZEN, moves(run, chains[0].landscape) / 5, run.penalty()))
-    return ranked(chains, run.penalty())[0]
-
-
 def other_fits(run: Run, best: Chain) -> sparse.csr_array:
     """How often each pair holds in chains that begin at random, where the smaller network may fit in many places."""
     landscape, penalty = best.landscape, run.penalty()
@@ -142,12 +137,14 @@ def _heat(chain: Chain) -> Floats | None:
     return np.append(np.clip(1 / (nats * SAMPLING), 1, WARM / SAMPLING), 1).astype(np.float32)
 
 
-def size(landscape: Landscape) -> float:
-    """1 for 1,000 movable rows of degree 16."""
-    return float((landscape.problem.rows.degrees + 16)[~landscape.held].sum() / 32_000)
+def _size(landscape: Landscape) -> float:
+    """1 for 1,000 movable rows of degree 16. A few in a large network count for more: they have many places to try."""
+    work = (landscape.problem.rows.degrees + 16) / 32_000
+    movable = float(work[~landscape.held].sum())
+    return max(movable, min(MOST_GAIN * movable, float(work.sum()), 1))
 
 
 def _size_factor(landscape: Landscape, power: float) -> float:
     """It grows with this power of a size above 1."""
-    own = max(size(landscape), LEAST_SIZE)
-    return own ** (power if own > 1 else SMALL_POWER)
+    size = max(_size(landscape), LEAST_SIZE)
+    return size ** (power if size > 1 else SMALL_POWER)

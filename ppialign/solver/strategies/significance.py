@@ -8,7 +8,7 @@ CORRESPONDENCE_PENALTY = 0.1  # an unconserved edge says a tenth as much against
 CLEAR_LEAD = 0.1  # unrelated random networks stay under 0.07
 CLEAR_AGREEMENT = 0.2  # of the pairs; unrelated networks stay under 0.08
 S3_OF_COPIES = 0.6  # two networks that each lost a quarter of their edges
-CHANCE_AGREEMENT = 3  # pairs
+CHANCE_AGREEMENT = 3  # pairs; two random matchings share one on average, whatever their size
 
 REAL = "the networks match far better than from a random start, so they are versions of one"
 NOT_REAL = "no matching stands out from those found from a random start, so only conserved edges were sought"

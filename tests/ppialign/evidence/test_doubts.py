@@ -32,9 +32,9 @@ def test_between_poor_samples_the_sure_pairs_are_right():
     sure = []
     for seed in range(4):
         graph = nx.powerlaw_cluster_graph(300, 4, 0.8, seed=seed)
-        found = align(sample(graph, "a", 0.72, 1), sample(graph, "b", 0.72, 2))
+        found = align(sample(graph, "a", 0.68, 1), sample(graph, "b", 0.68, 2))
         sure += [a[1:] == b[1:] for a, b in found.confident(0.9).pairs]
-    assert len(sure) > 100
+    assert len(sure) > 80
     assert np.mean(sure) > 0.99
 
 

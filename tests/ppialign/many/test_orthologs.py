@@ -74,7 +74,7 @@ def test_a_protein_without_a_hit_is_judged_only_by_the_pairs_that_were_aligned(c
     with_hit = {hits.ids[k] for hits in clade.similarity.values() for k in (*hits.first, *hits.second)}
     found = align_many(clade.networks, clade.similarity, effort="low")
     table = found.to_frame()
-    assert table[~table.protein.isin(with_hit)].confidence.median() > 0.7
+    assert table[~table.protein.isin(with_hit)].confidence.quantile(0.25) > 0.7
     assert evaluate_groups(found, truth=clade.truth)["precision"] > 0.98
 
 
