@@ -95,7 +95,7 @@ def _against_rivals(rivals: Rivals, knows_duplicates: bool) -> Features:
         "margin_over_rivals": margin,
         "share_among_rivals": np.log(mutual / np.minimum(contest, limit)),
         "family_size": family_size,
-        "gap_in_a_family": gap * np.minimum(family_size, np.log(LARGEST_FAMILY)),
+        "gap_in_a_family": gap * family_size,
         "across_old_paralogs": crosses * np.minimum(np.minimum(*rivals.partner) / bits, 1),
     }
 
