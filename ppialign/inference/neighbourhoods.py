@@ -32,10 +32,13 @@ def edge_cosines(graph: sparse.csr_array) -> sparse.csr_array:
     return symmetric(a[kept], b[kept], np.round(cosines[kept] * GRID) / GRID, graph.shape[0])
 
 
-def unit_neighbourhoods(graph: sparse.csr_array) -> sparse.csr_array:
-    """A row for each protein, such that the product of two rows is the cosine of their neighbourhoods."""
+def unit_neighbourhoods(graph: sparse.csr_array, unseen: float = 0.0) -> sparse.csr_array:
+    """A row for each protein, such that the product of two rows is the cosine of their neighbourhoods.
+
+    `unseen` is added to each squared length, as if for partners that are not shared, so that small ones say less.
+    """
     closed = _closed(graph)
-    lengths = np.sqrt(closed.power(2).sum(axis=1))
+    lengths = np.sqrt(closed.power(2).sum(axis=1) + unseen)
     closed.data /= np.repeat(lengths, np.diff(closed.indptr))
     return closed
 

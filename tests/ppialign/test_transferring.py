@@ -52,6 +52,11 @@ def test_an_edge_counts_as_far_as_its_network_bears_it_out():
     assert (found["cd"].source_species, found["cd"].source_a, found["cd"].source_b) == (("yeast",), ("C",), ("D",))
 
 
+def test_the_preys_of_one_bait_do_not_pass_for_a_complex():
+    found = rows(from_one(Network.from_edges([*CLIQUE, *(("BAIT", f"X{k}") for k in range(8))])))
+    assert "x1x2" not in found and found["baitx1"].probability < found["ab"].probability
+
+
 def test_a_heavier_edge_counts_more_on_any_scale():
     def probabilities(light, heavy):
         weighted = [
@@ -94,11 +99,11 @@ def test_one_edge_of_its_own_hardly_changes_a_proteomes_predictions(clade):
 
 def test_each_source_adds_right_pairs_and_a_random_one_takes_none(clade):
     def right(found):
-        top = found.interactions[:1000]
+        top = found.interactions[:400]  # about as many as one source can get right
         return len(set(zip(top.protein_a, top.protein_b, strict=True)) & edges(clade.networks["species1"]))
 
     one, two = right(from_clade(clade, ["species3"])), right(from_clade(clade, ["species3", "species2"]))
-    assert two > one > 300
+    assert two > one > 200
     second = clade.networks["species2"]
     noise = Network.from_indices(
         second.nodes, np.random.default_rng(0).integers(second.n_nodes, size=second.edges.shape)

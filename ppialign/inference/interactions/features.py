@@ -18,7 +18,7 @@ from ppialign.runtime.row_products import row_products
 from ppialign.runtime.threads import workers
 from ppialign.runtime.types import Doubles
 
-LEAST_SUPPORT = 0.015  # pairs with less are right less than once in a hundred
+LEAST_SUPPORT = 0.01  # pairs with less are right less than once in a hundred
 PARALOG_SUPPORT = 0.1  # of two proteins with one counterpart, which may stand in for each other in its complex
 LOOKALIKES = 30  # the proteins with the most similar neighbourhoods, whose partners are suggested for a protein
 MOST_SUGGESTED = 30  # partners for one protein, by each of the two ways in which its own network suggests some
@@ -109,6 +109,7 @@ def from_own_network(own: Wiring, lent: sparse.csr_array) -> Examples:
         "shared_neighbours": np.log1p(shared / 0.02),
         "partners_of_lookalikes": np.log1p(among_partners(lookalikes) / 0.01),
         "partners_of_lent_partners": np.log1p(among_partners(lent.power(2)) / 0.03),
+        "both_studied": np.log1p(np.minimum(own.degrees[a], own.degrees[b])),
         # If the network has few of the partners that a protein is lent, the next one is doubtful too.
         "unconfirmed": unconfirmed[a] + unconfirmed[b],
     }

@@ -11,15 +11,20 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.inference.neighbourhoods import NEGLIGIBLE, edge_cosines, symmetric, unit_neighbourhoods
-from ppialign.inference.products import largest_in_rows
+from ppialign.inference.products import entries, largest_in_rows
 from ppialign.model.comparison import Comparison
 from ppialign.model.network import Network
+from ppialign.runtime.row_products import row_products
 from ppialign.runtime.types import Doubles
 
 NEAREST = 80  # proteins that are kept as close to each; a ribosome has about as many
 WEIGHT_POWER = 4  # an edge counts as its weight's quantile to this power; lower powers did worse on STRING's networks
 LIGHTEST = 0.02  # is added to that, so that no edge is lost
-HUB_DISCOUNT = 0.25  # an edge counts as its proteins' degrees to minus this power, since a sticky partner says little
+HUB_DISCOUNT = 0.25  # a partner counts as its degree to minus this power, since a sticky one says little
+
+# What a protein is taken to have beyond what is known, on the scale of each part. Without it, a few partners would make two
+# proteins of a sparse network close, and such a source would make the result worse.
+UNSEEN_AFFINITY, UNSEEN_PARTNERS, UNSEEN_EDGES = 0.4, 1.2, 2
 
 # The parts of `closeness`, which add up to 1. Held-out figures change little with them.
 CLOSE_BY_AFFINITY, CLOSE_BY_PARTNERS, TIGHT_EDGE, ANY_EDGE = 0.38, 0.2, 0.38, 0.04
@@ -67,21 +72,26 @@ class Wiring:
     @cached_property
     def close_by_partners(self) -> sparse.csr_array:
         discount = sparse.diags_array((self.degrees + 1.0) ** -HUB_DISCOUNT)
-        return nearest(unit_neighbourhoods(discount @ self.edges @ discount), self.has_counterpart, NEAREST)
+        return nearest(unit_neighbourhoods(self.edges @ discount, UNSEEN_PARTNERS), self.has_counterpart, NEAREST)
 
     @cached_property
     def close_by_affinity(self) -> sparse.csr_array:
-        return nearest(unit_neighbourhoods(self.affinities), self.has_counterpart, NEAREST)
+        return nearest(unit_neighbourhoods(self.affinities, UNSEEN_AFFINITY), self.has_counterpart, NEAREST)
 
     @cached_property
     def closeness(self) -> sparse.csr_array:
         """From 0 to about 1: how well the network bears out that two proteins belong together, edge or no edge."""
-        return sparse.csr_array(
+        seen = sparse.diags_array(np.sqrt(self.degrees / (self.degrees + UNSEEN_EDGES)))
+        close = sparse.csr_array(
             CLOSE_BY_AFFINITY * self.close_by_affinity
             + CLOSE_BY_PARTNERS * self.close_by_partners
-            + TIGHT_EDGE * self.affinities
+            + TIGHT_EDGE * seen @ self.affinities @ seen
             + ANY_EDGE * self.edges
         )
+        a, b = sparse.triu(close, 1).coords
+        # One shared partner is no reason: each bait would turn its preys into a complex.
+        kept = (entries(self.edges, a, b) > 0) | (row_products(self.adjacency, a, b) > 1)
+        return symmetric(a[kept], b[kept], entries(close, a[kept], b[kept]), len(self.degrees))
 
 
 def nearest(neighbourhoods: sparse.csr_array, among: NDArray[np.bool_], most: int) -> sparse.csr_array:
