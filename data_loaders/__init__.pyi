@@ -6,6 +6,7 @@ from .fetch.downloads import fetch_biogrid as fetch_biogrid
 from .fetch.downloads import fetch_go as fetch_go
 from .fetch.downloads import fetch_string as fetch_string
 from .fetch.species import species_similarity as species_similarity
+from .gene_sets import read_gene_sets as read_gene_sets
 from .groups import read_groups as read_groups
 from .hits import read_similarity as read_similarity
 from .networks import held_in_input as held_in_input

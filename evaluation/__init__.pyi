@@ -1,5 +1,8 @@
 from .lookup.answers import look_up as look_up
 from .lookup.drawing import plot_neighbourhood as plot_neighbourhood
+from .lookup.gene_sets import conserved_sets as conserved_sets
+from .lookup.pathway_drawing import plot_pathway as plot_pathway
+from .lookup.pathways import look_up_pathway as look_up_pathway
 from .modules import conserved_modules as conserved_modules
 from .modules import find_group_modules as find_group_modules
 from .modules import find_modules as find_modules

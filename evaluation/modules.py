@@ -10,6 +10,7 @@ import pandas as pd
 from ppialign.comparing import as_comparison
 from ppialign.errors import InputError
 from ppialign.inference.modules import Module, find_modules
+from ppialign.inference.pathways.significance import module_significance
 from ppialign.model.annotations import Ontology
 from ppialign.model.comparison import Comparison
 from ppialign.model.functions import Functions, join_annotations
@@ -41,7 +42,8 @@ def conserved_modules(
         seed: of the clustering.
 
     Returns:
-        One row a module. `paired1` and `paired2` list the proteins of its core, pair by pair.
+        One row a module. `paired1` and `paired2` list the proteins of its core, pair by pair. `p_value` and `q_value`
+        are those of `conserved_sets`; conserved interactions chose the modules, so they only rank them.
 
     >>> import networkx as nx
     >>> from ppialign import align
@@ -55,8 +57,8 @@ def conserved_modules(
         raise InputError(f"conserved_modules takes two species, found {len(comparison)}; use module_columns for more")
     networks = list(comparison.networks.values())
     functions = None if annotations is None else join_annotations(annotations, ontology, *networks)
-    rows = []
-    for rank, module in enumerate(find_modules(comparison, seed, functions)[:top], 1):
+    modules, rows = find_modules(comparison, seed, functions), []
+    for rank, module in enumerate(modules[:top], 1):
         row: dict[str, Any] = {"module": rank, "pairs": len(module.core), "conserved_interactions": module.interactions}
         row |= {"confidence": None if module.confidence is None else round(module.confidence, 4), "name": module.name}
         row |= {"term": module.term, "term_name": module.term_name}
@@ -67,7 +69,7 @@ def conserved_modules(
             row[f"names{side}"] = join_list(readable(network, proteins)) if network.labels else ""
             row[f"paired{side}"] = join_list(network.names[node] for node in paired)
         rows.append(row)
-    return pd.DataFrame(rows, columns=COLUMNS)
+    return pd.DataFrame(rows, columns=COLUMNS).join(pd.DataFrame(module_significance(modules)))
 
 
 def find_group_modules(groups: Groups, functions: Functions | None = None, seed: int = 0) -> list[Module]:

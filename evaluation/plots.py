@@ -49,7 +49,7 @@ DRAWN_MODULES = 6
 DRAWN_DOTS = 24  # more names than this do not fit around one module
 LONGEST_LABEL = 20
 
-_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "ppialign", "pdf.fonttype": 42}
+_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "ppialign", "pdf.fonttype": 42, "savefig.dpi": 200}
 _RENDERING = threading.Lock()
 
 Plot = Callable[[Axes], object]
@@ -340,6 +340,14 @@ def render(plot: Plot, size: tuple[float, float], *kinds: str) -> dict[str, byte
                 figure.savefig(content := io.BytesIO(), format=kind, metadata=undated.get(kind))
                 files[kind] = content.getvalue()
     return files
+
+
+def write_plot(plot: Plot, size: tuple[float, float], path: FilePath) -> None:
+    """In the format that the file's name ends in."""
+    kind = Path(path).suffix.lower()[1:]
+    content = render(plot, size, kind)[kind]
+    with open_output(path, binary=True) as file:
+        file.write(content)
 
 
 def _trust_scores(result: Evaluation) -> list[str]:

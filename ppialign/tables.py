@@ -96,7 +96,7 @@ def _quoted(text: str) -> str:
 def cell(value: object) -> str:
     """A value as it stands in a table. None and NaN leave the cell empty, and a tuple lists names."""
     if isinstance(value, tuple):
-        value = join_list(value)
+        value = join_list(map(str, value))
     if isinstance(value, str):
         text = guard(value)
         return _quoted(text) if _NEEDS_QUOTES.search(text) else text

@@ -15,6 +15,7 @@ from ppialign.comparing import as_comparison
 from ppialign.inference.grouping import counterpart_groups, titles, with_singles
 from ppialign.inference.interactions.candidates import Candidates
 from ppialign.inference.modules import Module
+from ppialign.inference.pathways.significance import module_significance
 from ppialign.inference.products import entries
 from ppialign.model.comparison import Comparison
 from ppialign.model.groups import Groups
@@ -205,4 +206,4 @@ def module_columns(groups: Comparison | Pairs | Groups, modules: Sequence[Module
         columns[f"proteins_{name}"] = [join_list(network.names[node] for node in own) for own in members]
         if network.labels:
             names[f"names_{name}"] = [join_list(readable_names(network, own)) for own in members]
-    return columns | names
+    return columns | names | module_significance(modules)

@@ -6,17 +6,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from evaluation.lookup.facts import Facts, Protein
-from evaluation.plots import ACCENT, INK, LONGEST_LABEL, MUTED, SPECIES, add_key, render, ring_points, styled_axes
+from evaluation.plots import ACCENT, INK, LONGEST_LABEL, MUTED, SPECIES, add_key, ring_points, styled_axes, write_plot
 from ppialign.errors import InputError
 from ppialign.naming.readable import shortened, xml_safe
-from ppialign.runtime.output import FilePath, open_output
+from ppialign.runtime.output import FilePath
 
 DRAWN_PROTEINS = 6
 DRAWN_PARTNERS = 36  # more names than this do not fit around the ring
@@ -91,10 +90,7 @@ def plot_neighbourhood(answers: Sequence[Facts], ax: Axes | None = None) -> Axes
 
 def write_neighbourhood(answers: Sequence[Facts], path: FilePath) -> None:
     """Write `plot_neighbourhood` in the format that the file's name ends in."""
-    kind = Path(path).suffix.lower()[1:]
-    content = render(partial(plot_neighbourhood, answers), (7.5, 6.5), kind)[kind]
-    with open_output(path, binary=True) as file:
-        file.write(content)
+    write_plot(partial(plot_neighbourhood, answers), (7.5, 6.5), path)
 
 
 def _between_two_species(answers: Sequence[Facts]) -> list[Facts]:

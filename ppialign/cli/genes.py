@@ -16,9 +16,7 @@ if TYPE_CHECKING:
 
 FIGURE_KINDS = ".pdf", ".svg", ".png"
 
-genes_option = click.option(
-    "--genes", type=INPUT, metavar="FILE", help="Read the names from the first column of this file."
-)
+genes_option = click.option("--genes", type=INPUT, metavar="FILE", help="Read the names from this list or table.")
 
 
 def check_figure(path: str | None) -> None:

@@ -15,7 +15,7 @@ from ppialign.cli.messages import printable
 from ppialign.errors import InputError
 
 COMMANDS = (
-    *("transfer", "align", "align-many", "show", "methods", "evaluate", "predict"),
+    *("transfer", "align", "align-many", "show", "pathway", "methods", "evaluate", "predict"),
     *("inspect", "similarity", "convert", "fetch", "demo"),
 )
 

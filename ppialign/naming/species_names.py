@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from ppialign.errors import InputError
 from ppialign.model.network import Network
 
 
@@ -19,6 +20,15 @@ def species_names(networks: Sequence[Network]) -> list[str]:
     ]
     species = [_species(network) or stem for network, stem in zip(networks, stems, strict=True)]
     return next(names for names in (species, stems, numbered) if len(set(names)) == len(networks))
+
+
+def species_position(wanted: str | int, species: Sequence[str], option: str = "--species") -> int:
+    """The species that a person means by its name, in any letter case, or by its number from 1."""
+    numbers = {str(position + 1): position for position in range(len(species))}
+    positions = numbers | {name.casefold(): position for position, name in enumerate(species)}
+    if (position := positions.get(str(wanted).casefold())) is None:
+        raise InputError(f"{option}: expected {', '.join(species)} or a number up to {len(species)}, found {wanted!r}")
+    return position
 
 
 def _species(network: Network) -> str | None:

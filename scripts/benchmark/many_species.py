@@ -7,17 +7,13 @@ python -m scripts.benchmark.many_species --species 5 -- --level families
 from __future__ import annotations
 
 import argparse
-import shlex
-import shutil
-import subprocess
-import sys
-import sysconfig
 import tempfile
 from pathlib import Path
 
 from data_loaders import read_groups
 from evaluation import evaluate_groups
 from ppialign.simulation import simulate_many
+from scripts.benchmark.timing import time_command
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -31,14 +27,9 @@ def main(arguments: list[str] | None = None) -> None:
     given = parser.parse_args(arguments)
 
     clade = simulate_many(given.species, given.proteins, given.interactions, hits=given.hits, seed=given.seed)
-    program = shutil.which("ppialign", path=sysconfig.get_path("scripts")) or "ppialign"
     with tempfile.TemporaryDirectory() as folder:
         table, groups = str(clade.write(folder)[0]), str(Path(folder, "groups.tsv"))
-        line = shlex.join([program, "align-many", "--species", table, "-o", groups, "--quiet", *given.options])
-        stopwatch = [sys.executable, str(Path(__file__).with_name("stopwatch.py")), line]
-        code, seconds, cpu, peak = map(float, subprocess.check_output(stopwatch).split())
-        if code:
-            sys.exit(f"failed: {line}")
+        seconds, cpu, peak = time_command("align-many", "--species", table, "-o", groups, "--quiet", *given.options)
         scores = evaluate_groups(read_groups(groups, clade.networks), truth=clade.truth)
     print(f"{given.species} species: {seconds:.1f} s, {cpu:.1f} CPU s, {peak / 1e9:.2f} GB\n{scores.summary()}")
 

@@ -19,6 +19,7 @@ from ppialign.cli.reader_options import reader_options
 from ppialign.cli.scoring_options import PREDICTING_OPTIONS, uses_inferred
 from ppialign.cli.views import write_modules
 from ppialign.errors import InputError
+from ppialign.naming.species_names import species_position
 from ppialign.runtime.output import is_standard_output
 
 
@@ -85,7 +86,7 @@ def command(files: tuple[str, ...], messages: Messages, **options: Any) -> None:
             raise InputError(f"{files[0]}: no confidence column, which --min-confidence needs; leave the option out")
         comparison = comparison.confident(options["min_confidence"])
 
-    target = _position(options["bench"], comparison.species) if options["bench"] else None
+    target = species_position(options["bench"], comparison.species, "--bench") if options["bench"] else None
     interactions = evaluation.predict_interactions(
         comparison, top=top, in_input=held_in_input, target=target, bench=target is not None
     )
@@ -101,11 +102,3 @@ def command(files: tuple[str, ...], messages: Messages, **options: Any) -> None:
     for title, path, table in sorted(tables, key=lambda item: is_standard_output(item[1])):
         write_frame(path, table)
         messages.say(f"{title}: {len(table):,}")
-
-
-def _position(wanted: str, species: tuple[str, ...]) -> int:
-    numbers = {str(position + 1): position for position in range(len(species))}
-    positions = numbers | {name.casefold(): position for position, name in enumerate(species)}
-    if wanted.casefold() not in positions:
-        raise InputError(f"--bench: expected {', '.join(species)} or a number up to {len(species)}, found {wanted!r}")
-    return positions[wanted.casefold()]
