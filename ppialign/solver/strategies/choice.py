@@ -13,6 +13,7 @@ from ppialign.runtime.memory import fits_in_memory, require_memory
 from ppialign.solver.kergm.frank_wolfe import bytes_needed
 from ppialign.solver.kergm.problem import Columns
 from ppialign.solver.strategies.as_published import solve_as_published
+from ppialign.solver.strategies.by_anchors import solve_by_anchors
 from ppialign.solver.strategies.by_attributes import solve_by_attributes
 from ppialign.solver.strategies.by_hits import solve_by_hits, solve_by_sequence
 from ppialign.solver.strategies.by_topology import solve_by_topology
@@ -30,6 +31,9 @@ def solve(task: Task, run: Run) -> Solution:
     if run.settings.preset == "paper":
         return solve_as_published(task, run, "the preset asks for KerGM as published")
     if (hits := task.candidates) is None:
+        mostly_anchored = (task.anchors >= 0).sum() >= max(ENOUGH_EXAMPLES, len(task.anchors) / 2)
+        if mostly_anchored and run.settings.refine and not task.kernels:
+            return solve_by_anchors(task, run)
         return _solve_on_all_pairs(task, run, "no hits are used")
     if run.settings.sequence_weight == 1:
         return solve_by_sequence(task, hits, run, "a sequence weight of 1 leaves the networks out")

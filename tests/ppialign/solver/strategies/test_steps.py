@@ -79,6 +79,14 @@ def test_between_close_copies_few_hits_leave_the_rest_to_the_relaxation():
     assert found.mode == "correspondence"
 
 
+@pytest.mark.parametrize(("other_seed", "mode", "sure"), [(0, "correspondence", 290), (1, "conservation", 200)])
+def test_many_anchors_need_no_relaxation(other_seed, mode, sure):
+    first, second = (samples(nx.gnm_random_graph(300, 1500, seed=seed), 0.95) for seed in (0, other_seed))
+    found = align(first[0], second[1], anchors={f"a{k}": f"b{k}" for k in range(200)})
+    assert found.mode == mode and "relaxation" not in stages(found)
+    assert len(found.confident(0.9)) >= sure and right(found.confident(0.5)).all()
+
+
 def test_a_hub_with_sure_co_orthologs_takes_one_of_them():
     """It would conserve 100 edges as the other hub, with which it has no hit."""
     first = Network.from_edges([("hub", f"a{k}") for k in range(100)] + [(f"a{k}", f"a{k + 1}") for k in range(99)])
