@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+import os
 
 from data_loaders.text.files import FilePath, open_text
-from ppialign.runs.run import Run
+from ppialign.errors import InputError
+from ppialign.runs.run import ARCHIVE_SUFFIX, Run
 
 MAX_SUMMARY = 1 << 30  # characters; a summary that holds two networks at the limit of aliases needs about half
 PIECE = 1 << 20  # characters at a time, since reading reserves all that it is asked for
@@ -25,6 +27,8 @@ def read_run(path: FilePath) -> Run:
     Traceback (most recent call last):
     ppialign.errors.InputError: scores.json: not the whole summary of a run; ...
     """
+    if (name := os.fspath(path)).endswith(ARCHIVE_SUFFIX):
+        raise InputError(f"{name} is the archive of a run; give its summary, {name.removesuffix(ARCHIVE_SUFFIX)}")
     with open_text(path) as file:
         name, pieces = file.name, [file.read(PIECE)]
         while pieces[0].lstrip().startswith("{") and pieces[-1] and len(pieces) * PIECE < MAX_SUMMARY:

@@ -35,7 +35,7 @@ class Counterpart:
     """A plausible counterpart, the reasons for it, and how its interactions compare with the protein's own.
 
     `conserved` and `only_own` divide the protein's interactions, and `only_other` holds the counterpart's other ones.
-    `covered` is the share of the protein, and of the counterpart, that their hit spans.
+    `covered` is the share of the protein, and of the counterpart, that their hit spans. A known ortholog has no hit.
     """
 
     protein: Protein
@@ -52,6 +52,7 @@ class Counterpart:
     has_interactions: bool
     in_group: bool
     covered: tuple[float, float] | None
+    is_known_ortholog: bool
 
 
 class BestHit(NamedTuple):

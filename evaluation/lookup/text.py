@@ -77,6 +77,8 @@ def _overview(answer: Facts, protein: Protein, whole: bool) -> Iterator[str]:
         yield f"  {_brief(answer.description)}"
     if answer.status == "not in the network":
         yield f"  It is not in the network of {species}: no interaction of it was read or passed the filters."
+    if len(answer.species) == 1:
+        yield f"  No counterpart was found: {species} has no hit in any other species."
     for other in answer.species[1:]:
         found = answer.counterparts_in(other)
         yield f"  Counterparts in {other}, by confidence:" if found else f"  No counterpart was found in {other}."
@@ -98,6 +100,8 @@ def _overview(answer: Facts, protein: Protein, whole: bool) -> Iterator[str]:
 def _reasons(answer: Facts, found: Counterpart) -> Iterator[str]:
     if found.is_anchor:
         yield "given as an anchor"
+    if found.is_known_ortholog:
+        yield "known ortholog"
     if found.score is not None:
         covered = " over {:.0%} and {:.0%} of their lengths".format(*found.covered) if found.covered else ""
         yield _score(answer, found.score) + covered if found.score else "no hit"

@@ -44,6 +44,7 @@ class RunView:
         partner = self._aligned_with(species, node)
         filler = None if partner is None else protein_at(self.comparison, 1 - species, partner)
         group = self._group(species, node)
+        scored = [hits for hits in comparison.hits.values() if hits.score_type != "orthologs"]
         return Facts(
             query,
             "found" if counterparts else lack,
@@ -54,7 +55,7 @@ class RunView:
             counterparts,
             max(best, key=lambda hit: hit.score, default=None),
             None if any(found.protein == filler for found in counterparts) else filler,
-            are_bits=all(hits.are_bits for hits in comparison.hits.values()) and bool(comparison.hits),
+            are_bits=bool(scored) and all(hits.are_bits for hits in scored),
             group=comparison.groups.names[group] if comparison.groups and group >= 0 else None,
             predicted=self._predicted(species, protein.id),
         )
@@ -67,12 +68,16 @@ class RunView:
         is_aligned, group = self._aligned_with(species, node) == partner, self._group(species, node)
         stated = self._stated(species, node) if is_aligned else {}
         covered = None if pairs.covered is None else pairs.covered[row].tolist()
+        score = self._score(pairs, species, other, row, stated.get("bit_score"))
+        is_best = None if pairs.reciprocal_best is None else bool(pairs.reciprocal_best[row])
+        hits = self.hits(species, other)
+        are_orthologs = hits is not None and hits.score_type == "orthologs"
         return Counterpart(
             protein=protein_at(self.comparison, other, partner),
             description=self._description(other, partner),
             confidence=float(np.asarray(pairs.confidence)[row]),
-            score=self._score(pairs, species, other, row, stated.get("bit_score")),
-            reciprocal_best_hit=None if pairs.reciprocal_best is None else bool(pairs.reciprocal_best[row]),
+            score=None if are_orthologs else score,
+            reciprocal_best_hit=None if are_orthologs else is_best,
             in_alignment=is_aligned,
             is_anchor=stated.get("evidence") == "anchor",
             conserved=[interaction for interaction, is_conserved in own if is_conserved],
@@ -82,6 +87,7 @@ class RunView:
             has_interactions=bool(theirs),
             in_group=group >= 0 and group == self._group(other, partner),
             covered=(covered[0], covered[1]) if covered and all(share > 0 for share in covered) else None,
+            is_known_ortholog=are_orthologs and bool(score),
         )
 
     def _score(self, pairs: Counterparts, species: int, other: int, row: int, stated: float | None) -> float | None:

@@ -52,7 +52,7 @@ from_option = click.option(
 
 def files_of(run: Run, options: Options) -> list[str]:
     """The files that the run names, which no output may replace. A view may replace the run's view of that name."""
-    views = [run.options.get(name) for name in _VIEWS if not options.get(name)]
+    views = [run.options[name] for name in _VIEWS if run.options.get(name) and not _renews(run, options, name)]
     typed = [*run.checksums, *_named_files(run.options), *map(run.options.get, _RESULTS), *views]
     places = [place for path in filter(None, typed) for place in run.places(path)]
     return [str(path) for path in (Path(run.path), *run.archive_places, *places) if path.is_file()]
@@ -118,6 +118,10 @@ def open_archive(run: Run, messages: Messages) -> Archive:
         return jobs.predict_target(comparison, functions, run.options, messages)
 
     return Archive(comparison, predictions)
+
+
+def _renews(run: Run, options: Options, view: str) -> bool:
+    return bool(options.get(view)) and Path(options[view]).resolve() in map(Path.resolve, run.places(run.options[view]))
 
 
 def _named_files(options: Options) -> Iterator[str]:

@@ -81,6 +81,10 @@ class Inputs:
         return bool(self.similarity or self.pairs or any(row.hits for row in self.rows))
 
     @property
+    def has_named_species(self) -> bool:
+        return any(map(_is_named, self.rows))
+
+    @property
     def with_sequences(self) -> list[str]:
         """The species that can be searched. Only a network that has been read shows that it is a FASTA file."""
         rows = zip(self.networks, self.rows, strict=True)
@@ -168,7 +172,7 @@ class Inputs:
         """The annotations of these networks' proteins, and the ontology."""
         from data_loaders import read_annotations, read_ontology
 
-        may_download = self.has_target and any(map(_is_named, self.rows))
+        may_download = self.has_target and self.has_named_species
         if not (self.annotation_paths or may_download) and (self.ontology or self.all_evidence):
             raise click.UsageError(f"{'--ontology' if self.ontology else '--all-evidence'} needs --annotations")
         paths = self.annotation_paths  # one gene2go file may serve all networks

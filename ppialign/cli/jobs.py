@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 import click
 
 import ppialign
+from data_loaders.options import flag
 from ppialign.cli.inputs import Inputs
 from ppialign.cli.log import describe_annotations
 from ppialign.cli.messages import Messages
 from ppialign.cli.method_options import settings_of
 from ppialign.cli.options import Options
+from ppialign.cli.scoring_options import uses_inferred
 
 if TYPE_CHECKING:
     from ppialign import Alignment, Comparison, Groups
@@ -67,13 +69,23 @@ def compare_target(inputs: Inputs, options: Options) -> Comparison:
     )
 
 
+def check_term_options(inputs: Inputs, options: Options) -> None:
+    """Catch the options that would be ignored."""
+    uses_inferred(options)
+    unused = (
+        ["unannotated"] if inputs.annotation_paths else ["unannotated", "experimental_only", "all_evidence", "ontology"]
+    )
+    for name in unused:
+        if options[name] and not _shows_terms(options):
+            raise click.UsageError(f"{flag(name)} is about terms; ask for them with --terms, --gaf, --report or --json")
+
+
 def functions_to_transfer(inputs: Inputs, comparison: Comparison, options: Options) -> Functions | None:
     """The annotations that were given, and those of the named species that then have none, if an output shows terms."""
     from ppialign.cli.named_species import with_downloaded_terms
-    from ppialign.cli.scoring_options import uses_inferred
 
-    is_needed = bool(options["terms"] or options.get("gaf"))
-    if not (is_needed or inputs.annotation_paths or options.get("report") or _is_stored(options)):
+    is_needed = bool(options["terms"] or options["gaf"])
+    if not (_shows_terms(options) or inputs.annotation_paths):  # these also name the complexes
         return None
     networks = list(comparison.networks.values())
     functions = with_downloaded_terms(
@@ -90,13 +102,12 @@ def predict_target(
 ) -> Predictions:
     from ppialign.inference.predictions import PARTS, predict_species
 
-    shows_terms = options["terms"] or options["gaf"] or options["report"] or _is_stored(options)
     return predict_species(
         comparison,
         0,
         functions,
         top=options["top"],
-        parts=[part for part in PARTS if shows_terms or part != "terms"],
+        parts=[part for part in PARTS if _shows_terms(options) or part != "terms"],
         unannotated_only=options["unannotated"],
         seed=options["seed"],
         threads=options["threads"],
@@ -104,5 +115,6 @@ def predict_target(
     )
 
 
-def _is_stored(options: Options) -> bool:
-    return bool(options.get("json_path") or options.get("json"))  # as a command and as a summary call it
+def _shows_terms(options: Options) -> bool:
+    """A command's `json_path` is `json` in its summary."""
+    return any(options.get(name) for name in ("terms", "gaf", "report", "json_path", "json"))

@@ -103,10 +103,12 @@ def tell_expectation(inputs: Inputs, found: Predictions) -> None:
     from ppialign.inference.interactions.expectation import verdict
 
     expected, warnings = found.expectation["interactions"], list(inputs.hit_inputs.unjoined)
-    remarks = list(found.remarks)
+    remarks, sources = list(found.remarks), list(inputs.networks.values())[1:]
     if not expected["likely"]:
         line = verdict(list(inputs.networks)[found.target], expected)
         remarks.remove(line)
+        if not any(network.n_edges for network in sources):
+            warnings.append("No source has an interaction; name the target first, and then the networks")
         warnings = [". ".join([line, *warnings])]
     inputs.messages.say(*remarks)
     for warning in warnings:

@@ -17,13 +17,14 @@ if TYPE_CHECKING:
     from ppialign.runs.archive import Archive
 
 COMMANDS = "align", "align-many", "transfer"  # those whose --json is the summary of a run
+ARCHIVE_SUFFIX = ".ppialign"
 
 _KEYS = {"command": list, "options": dict, "inputs": list, "networks": list, "versions": dict}
 
 
 def archive_path(summary: str | None) -> str | None:
     """Where the archive of a summary is written. One that goes to a pipe has none."""
-    return f"{summary}.ppialign" if summary and not is_stream(summary) else None
+    return summary + ARCHIVE_SUFFIX if summary and not is_stream(summary) else None
 
 
 @dataclass(frozen=True, eq=False)

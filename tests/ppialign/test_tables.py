@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from data_loaders import read_matching
 from ppialign import Network, align, write_alignment
-from ppialign.tables import cell, join_list, split_list, unguard, write_table
+from ppialign.tables import cell, join_list, split_list, unguard, write_columns, write_table
 
 
 @pytest.mark.parametrize(
@@ -57,3 +57,11 @@ def test_an_alignment_reads_back_to_the_same_pairs(tmp_path, name):
 @given(st.lists(st.text(st.characters(exclude_characters="\0", exclude_categories=["Cs"]), min_size=1)))
 def test_any_list_of_names_can_be_split_again(names):
     assert split_list(join_list(names)) == names
+
+
+@given(st.lists(st.lists(st.text(" \t\"'#=,ab"), max_size=3).map(tuple), min_size=1))
+def test_columns_are_written_as_rows_are(lists):
+    texts = ["".join(own) for own in lists]
+    write_columns(by_column := io.StringIO(), {"lists": lists, "texts": texts})
+    write_table(by_row := io.StringIO(), ["lists", "texts"], zip(lists, texts, strict=True))
+    assert by_column.getvalue() == by_row.getvalue()

@@ -195,3 +195,8 @@ def test_top_and_parts_change_no_row(clade):
 def test_mistakes_name_their_cause(target, options, message):
     with pytest.raises(InputError, match=message):
         from_one(Network.from_edges(CLIQUE), target, **options)
+
+
+def test_hits_that_miss_the_target_give_a_warning_and_no_prediction(caplog):
+    found = transfer(["sec3"], Network.from_edges([("SEC3", "EXO84")]), [("other", "SEC3", 200)])
+    assert found.interactions.empty and "joins no pair of networks" in caplog.text

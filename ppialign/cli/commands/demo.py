@@ -75,7 +75,9 @@ def command(folder: Path, proteins: int, species: int, seed: int, threads: int |
     else:
         arguments = ["--species", files[0], "--truth", files[1]]
     arguments += [part for option, name in results.items() for part in (option, str(folder / name))]
-    arguments += ["--seed", str(seed)] * (seed != 0) + ["--threads", str(threads)] * (threads is not None)
+    for option, value in ("--seed", seed), ("--threads", threads):
+        if value:
+            arguments += [option, str(value)]
     messages.say(f"Running: ppialign {aligner.name} {shlex.join(arguments)}")
     with aligner.make_context(aligner.name, [*arguments, "--quiet"]) as context:
         result = aligner.invoke(context)

@@ -78,6 +78,8 @@ def command(files: tuple[str, ...], messages: Messages, **options: Any) -> None:
         wanted = ["truth", "seed", *from_run.ANNOTATIONS, *(["anchors"] if options["null"] else [])]
         options, inputs, run = from_run.start(options, messages, wanted)
         protected = from_run.files_of(run, options)
+    elif options["species"] and files:
+        raise click.UsageError("--species gives the networks; give each result with --groups FILE")
     elif options["groups"] or options["species"]:
         inputs, files = Inputs.of(options | {"networks": files}, messages, search=False), ()
     elif len(files) > 2:
@@ -94,8 +96,10 @@ def command(files: tuple[str, ...], messages: Messages, **options: Any) -> None:
         found.append((run_results.comparison_of(run, inputs), run_results.result_name(run, messages)))
     found += [(read_result(inputs, path), path) for path in files]
     found += [(read_result(inputs, path, as_groups=True), path) for path in options["groups"]]
-    if options["differences"] and (len(found) != 2 or any(own.alignment is None for own, _ in found)):
-        raise click.UsageError(f"--differences compares two alignments of two networks, found {len(found)} results")
+    if options["differences"] and any(own.alignment is None for own, _ in found):
+        raise click.UsageError("--differences compares alignments of two networks, not groups or a transfer")
+    if options["differences"] and len(found) != 2:
+        raise click.UsageError(f"--differences compares two alignments, found {len(found)}")
     results = [scorer.evaluate(comparison, name) for comparison, name in found]
     if options["null"]:
         results = _with_null(results, inputs, options, run)

@@ -60,25 +60,31 @@ def command(files: tuple[str, ...], messages: Messages, **options: Any) -> None:
     output, terms, modules, top = (options[name] for name in ("output", "terms", "modules", "top"))
     run, protected = None, list[str]()
     if options["run"] and len(files) <= 1:
-        options, inputs, run = from_run.start(options, messages, from_run.ANNOTATIONS if terms or modules else ())
+        wanted = [*from_run.ANNOTATIONS, "experimental_only"] if terms or modules else []
+        options, inputs, run = from_run.start(options, messages, wanted)
         protected = from_run.files_of(run, options)
     elif len(files) == 3 and not options["run"]:
         inputs, files = Inputs.of(options | {"networks": files[:2]}, messages), files[2:]
     else:
         raise click.UsageError("give two networks and an alignment, or --from RUN.json and at most one alignment")
-    if terms and not inputs.annotation_paths:
+    if terms and not (inputs.annotation_paths or inputs.has_named_species):
         raise click.UsageError("--terms needs --annotations")
     if inputs.annotations and not (terms or modules):
         raise click.UsageError("--annotations is only used for --terms FILE and --modules FILE; add one of them")
     check_outputs([output, terms, modules], [*inputs.paths, *files, *protected])
     import evaluation
     from data_loaders import held_in_input
+    from ppialign.cli.named_species import with_downloaded_terms
     from ppialign.tables import write_frame
 
     comparison = run_results.comparison_of(run, inputs) if run and not files else read_result(inputs, files[0])
-    functions = (
-        inputs.functions(list(comparison.networks.values()), uses_inferred(options)) if terms or modules else None
-    )
+    networks, functions = list(comparison.networks.values()), None
+    if terms:
+        functions = with_downloaded_terms(*inputs.terms(networks), networks, messages, True, uses_inferred(options))
+        if not functions:
+            raise click.UsageError("--terms needs --annotations")
+    elif modules:
+        functions = inputs.functions(networks, uses_inferred(options))
     messages.say(*describe_annotations(functions) if functions else ())
     if options["min_confidence"]:
         result = comparison.alignment if comparison.groups is None else comparison.groups
@@ -87,8 +93,10 @@ def command(files: tuple[str, ...], messages: Messages, **options: Any) -> None:
         comparison = comparison.confident(options["min_confidence"])
 
     target = species_position(options["bench"], comparison.species, "--bench") if options["bench"] else None
+    if target is None and inputs.has_target:  # a transfer's sources were never compared with each other
+        target = 0
     interactions = evaluation.predict_interactions(
-        comparison, top=top, in_input=held_in_input, target=target, bench=target is not None
+        comparison, top=top, in_input=held_in_input, target=target, bench=bool(options["bench"])
     )
     if held := interactions["in_input"].tolist().count(True):
         messages.say(f"{held:,} predicted interactions are in the input already, but did not pass its filters")

@@ -60,6 +60,7 @@ def command(messages: Messages, **options: Any) -> None:
     record, inputs = Record(), Inputs.of(options, messages, has_target=True)
     if not 2 <= len(inputs.rows) <= MOST_NETWORKS:
         raise click.UsageError(f"give a target and 1 to {MOST_NETWORKS - 1} sources, found {len(inputs.rows) - 1}")
+    jobs.check_term_options(inputs, options)
     output = record.begin(inputs, options["terms"], options["gaf"])
 
     from ppialign.tables import write_frame

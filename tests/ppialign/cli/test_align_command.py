@@ -8,6 +8,7 @@ import pytest
 
 import ppialign
 from data_loaders import read_network, read_similarity
+from data_loaders.fetch.transfer import DownloadError
 
 COLUMNS = "protein1 protein2 confidence evidence bit_score conserved_interactions runner_up name1 name2"
 COLUMNS += " runner_up_name runner_up_confidence matched_edges"
@@ -205,3 +206,26 @@ def test_the_networks_may_follow_a_list_of_files(cli, species, words):
     files = iter(["species1.annos", "species2.annos"])
     listed = [word.format(next(files)) if "{}" in word else word for word in words]
     assert json.loads(cli("align", *listed, *species, "--json", "-").stdout)["annotated_pairs"] > 0
+
+
+def test_modules_are_found_with_the_runs_seed(cli, species, monkeypatch):
+    seeds = []
+    monkeypatch.setattr("evaluation.modules.find_modules", lambda found, seed, functions: seeds.append(seed) or [])
+    cli("align", *species, "--seed", 7, "--modules", "modules.tsv", "--json", "run.json")
+    cli("predict", "--from", "run.json", "--modules", "modules.tsv")
+    assert seeds == [7, 7]
+
+
+def test_the_log_of_a_plain_run_costs_no_evaluation(cli, species, monkeypatch):
+    monkeypatch.setattr("evaluation.Scorer.evaluate", lambda *arguments: pytest.fail("evaluated"))
+    assert "where sequence alone has" in cli("align", *species).stderr
+
+
+def test_sequences_that_do_not_come_stop_the_run(cli, filled_cache, monkeypatch):
+    def fail(*arguments, **options):
+        raise DownloadError("the server is down")
+
+    monkeypatch.setattr("data_loaders.search_species", fail)
+    result = cli("align", "string:yeast", "string:human", "-q")
+    assert (result.exit_code, result.stdout) == (1, "") and "--sequence-weight 0" in result.stderr
+    assert cli("align", "string:yeast", "string:human", "--sequence-weight", 0).exit_code == 0

@@ -99,3 +99,13 @@ def test_a_name_with_a_comma_stays_whole(cli, typed):
 
 def test_a_small_run_is_shown_under_a_tight_limit_of_memory(show, shell):
     assert "Counterparts in other" in shell("ulimit -v 1400000; $P show run.json ftsZ").stdout
+
+
+def test_no_line_passes_the_width(cli):
+    first, second = "a" * 60, "b" * 60
+    Path("one.tsv").write_text(f"{first}\tc\n")
+    Path("two.tsv").write_text(f"{second}\td\n")
+    Path("hits.tsv").write_text(f"a\tb\tbitscore\n{first}\t{second}\t300\nc\td\t200\n")
+    cli("align", "one.tsv", "two.tsv", "--similarity", "hits.tsv", "--json", "run.json")
+    shown = cli("show", "run.json", first).stdout
+    assert "in the alignment" in " ".join(shown.split()) and max(map(len, shown.splitlines())) <= 110

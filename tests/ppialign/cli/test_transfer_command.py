@@ -72,6 +72,8 @@ def test_show_gives_one_proteins_predictions_with_or_without_the_archive(cli, ta
         (["mine.ids"], "1 to 19 sources"),
         (IDS[:2], "needs hits"),
         ([*IDS, "--terms", "terms.tsv"], "terms need --annotations"),
+        ([*IDS, "--unannotated"], "--unannotated is about terms"),
+        ([*IDS, "--experimental-only", "--all-evidence"], "contradicts"),
         ([*IDS, "-o", "mine.ids"], "is also an input"),
         (["mine.ids", "species2.tsv", "other.ids", *IDS[2:]], "nothing joins mine with other"),
     ],
@@ -80,3 +82,37 @@ def test_one_line_names_the_cause(cli, target, arguments, message):
     Path("other.ids").write_text("x1\nx2\nx3\n")
     result = cli("transfer", *arguments, "-q")
     assert result.exit_code and message in result.stderr and result.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("rows", ["", "query\tsubject\tbitscore\n", "stranger\t{source}\t200\n"])
+def test_a_table_without_a_hit_of_the_target_gets_one_line_and_no_prediction(cli, target, simulated, rows):
+    Path("none.tsv").write_text(rows.format(source=simulated[0].network2.names[0]))
+    result = cli("transfer", *IDS[:3], "none.tsv", "--json", "run.json", "-q")
+    assert (result.exit_code, result.stderr.count("\n"), len(frame(result.stdout))) == (0, 1, 0)
+    assert "No interaction of mine is likely" in result.stderr and "none.tsv: no hit" in result.stderr
+    assert "mine has no hit in any other species" in cli("show", "run.json", target.names[0]).stdout
+    assert cli("align", "species1.tsv", *IDS[1:3], "none.tsv").exit_code == 1
+
+
+def test_a_source_without_hits_costs_only_its_own_predictions(cli, target):
+    Path("third.tsv").write_text("x1\tx2\nx2\tx3\n")
+    Path("none.tsv").touch()
+    result = cli("transfer", *IDS[:2], "third.tsv", *IDS[2:], "--similarity", "none.tsv", "-q")
+    assert result.stderr.startswith("Warning: none.tsv: no hits")
+    assert result.stdout == cli("transfer", *IDS).stdout
+
+
+def test_a_target_in_the_place_of_a_source_is_pointed_out(cli, target):
+    assert "name the target first" in cli("transfer", "species2.tsv", "mine.ids", *IDS[2:], "-q").stderr
+
+
+def test_predict_keeps_to_the_target_of_a_transfer(cli, target):
+    transferred = frame(cli("transfer", *IDS, "--json", "run.json").stdout)
+    predicted = frame(cli("predict", "--from", "run.json").stdout)
+    assert sorted(predicted.probability) == sorted(transferred.probability)
+
+
+def test_show_names_known_orthologs_and_gives_them_no_score(cli, target):
+    cli("transfer", *IDS[:3], "truth.tsv", "--json", "run.json")
+    protein, ortholog = Path("truth.tsv").read_text().splitlines()[-1].split()
+    assert f"  {ortholog}: known ortholog\n" in cli("show", "run.json", protein).stdout

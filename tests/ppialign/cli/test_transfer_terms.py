@@ -62,3 +62,14 @@ def test_the_likely_terms_are_written_as_gaf(offered):
     offered("transfer", "mine.tsv", *TRANSFER[2:], "--annotations", "yeast.gaf", "mine.terms", "--gaf", "terms.gaf")
     likely = pd.read_csv("terms.tsv", sep="\t").query("probability >= 0.5")
     assert read_annotations("terms.gaf").inferred == {"m1": {KINASE}} and likely.protein.tolist() == ["m1"]
+
+
+def test_predict_takes_the_runs_choice_of_evidence(offered):
+    offered(*TRANSFER, "--annotations", "yeast.gaf", "--experimental-only", "--json", "run.json")
+    assert offered("predict", "--from", "run.json", "--terms", "terms.tsv") == {("m1", KINASE)}
+
+
+def test_named_species_bring_their_terms_to_predict(cli, filled_cache):
+    cli("transfer", "string:human", "string:yeast", "--json", "run.json")
+    assert cli("predict", "--from", "run.json", "--terms", "terms.tsv").exit_code == 0
+    assert len(pd.read_csv("terms.tsv", sep="\t"))
