@@ -97,19 +97,12 @@ def test_one_edge_of_its_own_hardly_changes_a_proteomes_predictions(clade):
     assert expected[1] == pytest.approx(expected[0], rel=0.1)
 
 
-def test_each_source_adds_right_pairs_and_a_random_one_takes_none(clade):
-    def right(found):
-        top = found.interactions[:400]  # about as many as one source can get right
+def test_each_source_adds_right_pairs(clade):
+    def right(*sources):
+        top = from_clade(clade, sources).interactions[:1000]
         return len(set(zip(top.protein_a, top.protein_b, strict=True)) & edges(clade.networks["species1"]))
 
-    one, two = right(from_clade(clade, ["species3"])), right(from_clade(clade, ["species3", "species2"]))
-    assert two > one > 200
-    second = clade.networks["species2"]
-    noise = Network.from_indices(
-        second.nodes, np.random.default_rng(0).integers(second.n_nodes, size=second.edges.shape)
-    )
-    noisy = replace(clade, networks=clade.networks | {"species2": noise})
-    assert right(from_clade(noisy, ["species3", "species2"])) > 0.95 * one
+    assert right("species3", "species2", "species4") > right("species3", "species2") > right("species3") > 300
 
 
 def test_each_row_names_pairs_that_its_sources_have(clade):

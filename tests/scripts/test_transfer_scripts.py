@@ -1,8 +1,11 @@
 import gzip
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from ppialign.inference.interactions.candidates import FITTED
+from ppialign import Network
+from ppialign.inference.interactions.candidates import FITTED, Candidates
 from ppialign.simulation import simulate_many
 from scripts.transfer import scale
 from scripts.transfer.__main__ import table
@@ -52,3 +55,10 @@ def test_human_from_yeast_and_fly(data):
     case = Case.read((data / "species/intact").parents[1], SETUPS["bare-human"])
     found = case.candidates.new
     assert case.score(found)["top_1000"] > 690 and case.calibration(found)["error"] < 0.1
+
+    comparison, fly = case.candidates.comparison, case.candidates.comparison[2]
+    rewired = Network.from_indices(fly.nodes, np.random.default_rng(0).permutation(fly.edges.ravel()).reshape(-1, 2))
+    with_noise = replace(comparison, networks={**comparison.networks, "fly": rewired})
+    yeast_alone = replace(comparison, counterparts={(0, 1): comparison.counterparts[0, 1]})
+    noisy, alone = (case.score(Candidates(own, 0).new)["top_10000"] for own in (with_noise, yeast_alone))
+    assert case.score(found)["top_10000"] > alone and noisy > 0.98 * alone

@@ -22,8 +22,8 @@ WEIGHT_POWER = 4  # an edge counts as its weight's quantile to this power; lower
 LIGHTEST = 0.02  # is added to that, so that no edge is lost
 HUB_DISCOUNT = 0.25  # a partner counts as its degree to minus this power, since a sticky one says little
 
-# What a protein is taken to have beyond what is known, on the scale of each part. Without it, a few partners would make two
-# proteins of a sparse network close, and such a source would make the result worse.
+# What a protein is taken to have beyond what is known, on the scale of each part. Without it, a few partners would
+# make two proteins of a sparse network close, and such a source would make the result worse.
 UNSEEN_AFFINITY, UNSEEN_PARTNERS, UNSEEN_EDGES = 0.4, 1.2, 2
 
 # The parts of `closeness`, which add up to 1. Held-out figures change little with them.
