@@ -15,8 +15,8 @@ from ppialign.runtime.types import Doubles
 WHOLE_PROTEIN = 0.7  # a hit that spans this share of a protein leaves no room for another domain of like size
 SIDE_BY_SIDE = 1.1  # shares of a protein that add up to this may lie apart, since alignments overrun their ends
 MOST_PARTS = 5  # as in the fungal AROM protein
-CLOSE_DIVERGENCE = 0.5  # of a protein's score with itself; most of the fitted orthologs have lost more
-NOISE_BITS = 10.0  # about three residues, so that one change never decides
+CLOSE_DIVERGENCE = 0.65  # of a protein's score with itself, which is about what the fitted orthologs have lost
+NOISE_BITS = 5.0  # a residue or two, so that one change never decides
 TIGHT_RATIO, TIGHT_MEMBERS = 0.9, 8  # between distant species, hardly any family has so many pairs so close together
 PAIRING_ROUNDS = 8  # later rounds pair only the remote members of large families
 

@@ -1,19 +1,19 @@
 """The weights of `hit_model`, as `python -m scripts.species.fit` writes them."""
 
 HIT_WEIGHTS = {
-    "constant": -1.751,
+    "constant": -1.756,
     "log_score": 1.133,
-    "near_chance": -1.190,
-    "log_coverage": 0.435,
-    "gap_to_best": -0.727,
-    "gap_to_partner": -0.388,
-    "margin_over_rivals": 0.626,
+    "near_chance": -1.189,
+    "log_coverage": 0.451,
+    "gap_to_best": -0.723,
+    "gap_to_partner": -0.387,
+    "margin_over_rivals": 0.627,
     "share_among_rivals": 0.354,
-    "family_size": -1.079,
-    "gap_in_a_family": 0.082,
-    "across_old_paralogs": -0.478,
-    "behind_its_duplicate": -3.244,
-    "networks_only": -0.981,
+    "family_size": -1.078,
+    "gap_in_a_family": 0.081,
+    "across_old_paralogs": -0.264,
+    "behind_its_duplicate": -3.316,
+    "networks_only": -0.983,
 }
 
 SECOND_SEARCH_WEIGHTS = {
