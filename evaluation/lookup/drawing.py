@@ -54,7 +54,8 @@ def plot_neighbourhood(answers: Sequence[Facts], ax: Axes | None = None) -> Axes
     partners = _by_interest(links, centres)
     # Partners of one kind and of the same proteins stand together, which keeps lines from crossing.
     ring = sorted(partners[:DRAWN_PARTNERS], key=lambda node: [links.get((c, node), (3,))[0] for c in centres])
-    inner = INNER_RING * (len(centres) > 1) * ring_points(len(centres))
+    inner_radius = INNER_RING if len(centres) > 1 else 0
+    inner = inner_radius * ring_points(len(centres))
     places = dict(zip([*centres, *ring], [*inner, *ring_points(len(ring))], strict=True))
 
     ax, colours = styled_axes(ax), (INK, *SPECIES)
@@ -150,7 +151,8 @@ def _label(ax: Axes, node: Node, x: float, y: float, is_centre: bool) -> None:
     for protein, colour, lift in zip(node, SPECIES, (4.4, -4.4), strict=True):
         if protein:
             name = shortened(protein.name, LONGEST_LABEL)
-            offset = ((13 if is_centre else 7) * (1 if x >= 0 else -1), lift * (1.3 if is_centre else 1) * all(node))
+            gap, spread = (13, 1.3) if is_centre else (7, 1)
+            offset = (gap if x >= 0 else -gap, lift * spread if all(node) else 0)
             label = ax.annotate(xml_safe(name), (x, y), offset, textcoords="offset points", color=colour, zorder=4)
             label.set(ha="left" if x >= 0 else "right", va="center", fontsize=7.5, parse_math=False, in_layout=False)
             if is_centre:

@@ -75,8 +75,10 @@ def _embedded_archive(lines: list[str]) -> Archive:
     facts = json.loads(packing.to_text(arrays["facts"]))
     best_hits, without_hits, are_bits = facts["hits"]
     aligned, networks = [], []
-    for side, (texts, species) in enumerate(zip(facts["proteins"], facts["species"], strict=True)):
-        aligned.append(network := archive.read_network(arrays, side, *texts, {"details": {"species": species}}))
+    for side, species in enumerate(facts["species"]):
+        ids, labels, descriptions = facts["proteins"][side]
+        network = archive.read_network(arrays, side, ids, labels, descriptions, {"details": {"species": species}})
+        aligned.append(network)
         outside = [name for name, _, is_in_network in best_hits[1 - side].values() if not is_in_network]
         wide = replace(network, aliases={}).with_proteins(outside)
         networks.append(replace(wide, aliases=_with_unplaced(network.aliases, without_hits)))
@@ -116,7 +118,8 @@ def _best_hits(networks: list[Network], best_hits: list[dict[str, Any]], score_t
     by_id = [{name: node for node, name in enumerate(network.names)} for network in networks]
     by_label = [{label: node for node, label in enumerate(network.labels or ())} for network in networks]
     by_name = [ids | labels for ids, labels in zip(by_id, by_label, strict=True)]
-    found = [(by_id[0][own], by_name[1].get(hit), score) for own, (hit, score, _) in best_hits[0].items()]
+    found: list[tuple[int | None, int | None, float]] = []
+    found += [(by_id[0][own], by_name[1].get(hit), score) for own, (hit, score, _) in best_hits[0].items()]
     found += [(by_name[0].get(hit), by_id[1][own], score) for own, (hit, score, _) in best_hits[1].items()]
     rows, columns, scores = np.array([hit for hit in found if None not in hit], np.float64).reshape(-1, 3).T
     return plain_hits(networks[0], networks[1], rows, columns, scores, score_type)

@@ -21,7 +21,8 @@ def moved(stored: Comparison, named: Mapping[str, Network], same_sizes: bool) ->
     if stored.groups is not None:
         return _same_groups(stored.groups, named) if is_same else _remaining_groups(stored.groups, named)
     first, second = networks
-    if not (is_same and isinstance(stored.alignment, Alignment)):
+    assert isinstance(stored.alignment, Alignment)
+    if not is_same:
         return as_matching(stored.alignment, first, second, skip_unknown=True)
     counterparts = replace(stored.alignment.counterparts, network1=first, network2=second)
     return replace(stored.alignment, counterparts=counterparts, network1=first, network2=second)

@@ -101,8 +101,11 @@ def command(messages: Messages, **typed: Any) -> None:
     with ExitStack() as stack:  # no table appears unless all were written
         files = {table: stack.enter_context(open_output(target)) for table, target in targets.items()}
         for table, network, own in zip(tables, networks, names, strict=False):
+            if not network.n_edges:  # a list of ids, which reads back as it came
+                write_table(files[table], None, zip(sorted(own)))
+                continue
             ends = network.edges if rng is None else rng.permuted(network.edges, axis=1)
-            _write(files[table], ends, (own, own), network.edge_attributes.get("weight") if weights else None, rng)
+            _write(files[table], ends, (own, own), network.edge_attributes["weight"] if weights else None, rng)
         for (s, t), joined in inputs.hits.items():
             hits = joined.matrix.tocoo()
             _write(files[of_hits[s, t]], np.column_stack([hits.row, hits.col]), (names[s], names[t]), hits.data, rng)

@@ -91,8 +91,14 @@ def command(messages: Messages, **options: Any) -> None:
         from evaluation import write_report
         from ppialign.runs.methods import methods_paragraph
 
-        about = {"command": record.command_line, "methods": methods_paragraph(record.summary)}
-        write_report(comparison, options["report"], predictions=[found], functions=functions, **about)
+        write_report(
+            comparison,
+            options["report"],
+            predictions=[found],
+            functions=functions,
+            command=record.command_line,
+            methods=methods_paragraph(record.summary),
+        )
     record.store(comparison, found)
     messages.close()
     write_frame(output, found.interactions)

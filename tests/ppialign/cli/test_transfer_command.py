@@ -116,3 +116,9 @@ def test_show_names_known_orthologs_and_gives_them_no_score(cli, target):
     cli("transfer", *IDS[:3], "truth.tsv", "--json", "run.json")
     protein, ortholog = Path("truth.tsv").read_text().splitlines()[-1].split()
     assert f"  {ortholog}: known ortholog\n" in cli("show", "run.json", protein).stdout
+
+
+def test_convert_writes_a_target_without_edges_as_its_ids(cli, target):
+    cli("transfer", *IDS, "--json", "run.json")
+    cli("convert", "--from", "run.json", "-o", "plain")
+    assert Path("plain/network1.tsv").read_text().split() == sorted(target.names)
