@@ -339,6 +339,17 @@ def test_species_searched_together_get_the_hits_that_they_get_apart(indexed, mon
         assert list(map(rows, (hits, *hits.within))) == list(map(rows, (alone, *alone.within)))
 
 
+def test_a_large_search_gives_up_only_on_pairs_whose_proteins_both_have_a_close_partner(monkeypatch):
+    both = Proteome(NEAR.ids + FAR.ids, NEAR.sequences + FAR.sequences)
+    every, every_remote = search(NEAR, both), search(both, both)
+    monkeypatch.setattr(seeds, "LARGE_SEARCH", 1)
+    monkeypatch.setattr(seeds, "FIRST_SHAPES", 1)
+    assert search(NEAR, both) == every
+    lost = every_remote.keys() - search(both, both).keys()
+    assert lost
+    assert max(every_remote[pair] for pair in lost) < 70
+
+
 def test_a_family_that_overflows_the_tally_of_seeds_loses_no_pair():
     first, second = (proteome(**{f"p{n}": mutant(protein(0, 80), 0.3, n + k) for n in range(70)}) for k in (0, 70))
     assert len(search(first, second, max_hits=70, evalue=1)) > 0.97 * 70 * 70
