@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from data_loaders import read_fasta
-from ppialign.runtime.output import open_output
+from ppialign.runtime.output import FilePath, open_output
 
 LARGEST_FAMILY = 0.035  # of the proteome, like the 700 zinc-finger proteins of humans
 FAMILY_DECAY = 0.7  # the family of rank r has r ** -0.7 times as many members
@@ -26,13 +26,8 @@ def mutate(protein: NDArray, share: float, residues: NDArray, rng: np.random.Gen
     return np.repeat(changed, np.where(is_indel, rng.choice([0, 0, 3], len(protein)), 1))
 
 
-@click.command(help=__doc__)
-@click.argument("source")
-@click.argument("outputs", nargs=2)
-@click.option("--proteins", default=20_000, show_default=True)
-@click.option("--orphans", type=click.FloatRange(0, 1), default=0, show_default=True)
-def main(source: str, outputs: tuple[str, str], proteins: int, orphans: float) -> None:
-    rng = np.random.default_rng(0)
+def ancestral_proteome(source: FilePath, proteins: int, rng: np.random.Generator) -> tuple[list[NDArray], NDArray]:
+    """The proteins, and all residues of the source, from which changes are drawn."""
     # Mammalian proteins are longer than most, so the shortest sources are left out.
     founders = [np.frombuffer(s.encode(), np.uint8) for s in read_fasta(source).sequences if len(s) > 130]
     residues = np.concatenate(founders)
@@ -40,13 +35,36 @@ def main(source: str, outputs: tuple[str, str], proteins: int, orphans: float) -
     for rank, founder in enumerate(np.resize(rng.permutation(len(founders)), proteins), 1):
         size = min(round(max(LARGEST_FAMILY * proteins * rank**-FAMILY_DECAY, 1)), proteins - len(ancestor))
         ancestor += [mutate(founders[founder], rng.uniform(*PARALOG_CHANGE), residues, rng) for _ in range(size)]
+    return ancestor, residues
+
+
+def descendant(
+    ancestor: list[NDArray], residues: NDArray, rng: np.random.Generator, orphans: float = 0
+) -> list[NDArray]:
+    proteins = []
+    for n, protein in enumerate(ancestor):
+        proteins.append(mutate(protein, ORTHOLOG_CHANGE, residues, rng))
+        if n >= (1 - orphans) * len(ancestor):
+            rng.shuffle(proteins[-1])
+    return proteins
+
+
+def write_fasta(path: FilePath, records: dict[str, NDArray]) -> None:
+    with open_output(path) as file:
+        file.writelines(f">{name}\n{protein.tobytes().decode()}\n" for name, protein in records.items())
+
+
+@click.command(help=__doc__)
+@click.argument("source")
+@click.argument("outputs", nargs=2)
+@click.option("--proteins", default=20_000, show_default=True)
+@click.option("--orphans", type=click.FloatRange(0, 1), default=0, show_default=True)
+def main(source: str, outputs: tuple[str, str], proteins: int, orphans: float) -> None:
+    rng = np.random.default_rng(0)
+    ancestor, residues = ancestral_proteome(source, proteins, rng)
     for species, path in zip("ab", outputs, strict=True):
-        with open_output(path) as file:
-            for n, protein in enumerate(ancestor):
-                own = mutate(protein, ORTHOLOG_CHANGE, residues, rng)
-                if n >= (1 - orphans) * proteins:
-                    rng.shuffle(own)
-                file.write(f">{species}{n}\n{own.tobytes().decode()}\n")
+        own = descendant(ancestor, residues, rng, orphans)
+        write_fasta(path, {f"{species}{n}": protein for n, protein in enumerate(own)})
 
 
 if __name__ == "__main__":

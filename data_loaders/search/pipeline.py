@@ -21,7 +21,7 @@ from data_loaders.search.proteins import Proteins
 from data_loaders.search.settings import ENGINES, EVALUE, MAX_HITS
 from data_loaders.search.within import hits_within
 from ppialign.errors import InputError
-from ppialign.model.similarity import Similarity
+from ppialign.model.similarity import Similarity, selected, turned
 from ppialign.runtime.progress import Progress
 from ppialign.runtime.threads import Workers, workers
 
@@ -107,18 +107,9 @@ def search_pairs(
 
 def mirrored(hits: Similarity) -> Similarity:
     """The result of the same search with the proteomes exchanged."""
-    order = np.lexsort((hits.first, -hits.scores, hits.second))
     details = {name: value[::-1] if isinstance(value, list) else value for name, value in hits.details.items()}
-    return replace(
-        hits,
-        first=hits.second[order],
-        second=hits.first[order],
-        scores=hits.scores[order],
-        details=details,
-        z_scores=None if hits.z_scores is None else hits.z_scores[order],
-        covered=None if hits.covered is None else hits.covered[order, ::-1],
-        within=hits.within and hits.within[::-1],
-    )
+    order = np.lexsort((hits.first, -hits.scores, hits.second))
+    return replace(selected(turned(hits), order), details=details, within=turned(hits).within)
 
 
 def _size(species: _Species) -> tuple[int, Sequence[str]]:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from data_loaders.fetch.organisms import parse_source
+from data_loaders.formats import fasta, ids
 from data_loaders.options import flag
 from data_loaders.species_table import SpeciesRow, read_species
+from data_loaders.text.tables import open_table
 from ppialign.errors import InputError
 
 
@@ -32,6 +34,19 @@ def network_files(*rows: SpeciesRow) -> list[str]:
     """The networks, and the tables of ids that are read with them."""
     tables = [row.options[name] for row in rows for name in ("id_map", "info") if name in row.options]
     return [*(row.network for row in rows), *tables]
+
+
+def with_target(rows: list[SpeciesRow], target: str) -> tuple[list[SpeciesRow], list[SpeciesRow]]:
+    """All species, and those that have interactions to align. A target's FASTA file is its sequences too."""
+    first, *sources = rows
+    if target != first.name:
+        raise InputError(f"the target must be the table's first species, which is {first.name!r}; found {target!r}")
+    if "member" in first.options:  # only databases publish archives
+        return rows, rows
+    with open_table(first.network) as table:
+        if fasta.recognise(table):
+            return [replace(first, sequences=first.sequences or first.network), *sources], sources
+        return rows, sources if ids.recognise(table) else rows
 
 
 def hit_files(*rows: SpeciesRow) -> list[str]:

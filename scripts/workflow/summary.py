@@ -1,4 +1,4 @@
-"""Join the scores of all pairs into summary.tsv, and draw them in summary.svg: summary.py SPECIES RESULTS"""
+"""Join the scores of all pairs into summary.tsv, and draw them in summary.svg: summary.py SPECIES RESULTS [LEFT OUT]"""
 
 from __future__ import annotations
 
@@ -22,10 +22,10 @@ DRAWN = {"s3": "S3", "functional_coherence": "Functional coherence", "nc": "Node
 MAX_SPECIES_WITH_NUMBERS = 15  # beyond this the cells are too small for them
 
 
-def collect(species: str, results: Path) -> list[Row]:
+def collect(species: str, results: Path, left_out: list[str]) -> list[Row]:
     """One row for each pair and aligner."""
     rows = []
-    for folder, pair in pairs_of(read_rows(species)).items():
+    for folder, pair in pairs_of([row for row in read_rows(species) if row.name not in left_out]).items():
         with (results / folder / "scores.tsv").open(encoding="utf-8", newline="") as file:
             for scores in csv.DictReader(file, delimiter="\t"):
                 aligner = Path(scores.pop("alignment")).parent.name
@@ -64,8 +64,8 @@ def _draw(axes: Axes, matrix: np.ndarray, names: list[str], highest: float) -> N
             axes.text(j, i, f"{matrix[i, j]:.2f}", ha="center", va="center", color=ink)
 
 
-def main(species: str, results: Path) -> None:
-    rows = collect(species, results)
+def main(species: str, results: Path, left_out: list[str]) -> None:
+    rows = collect(species, results, left_out)
     columns = list(dict.fromkeys(name for row in rows for name in row))
     write_table(results / "summary.tsv", columns, ([row.get(name) for name in columns] for row in rows))
     # Names are never formulas, and stay text that a browser draws in any script. A fixed salt gives the same bytes.
@@ -75,4 +75,4 @@ def main(species: str, results: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]))
+    main(sys.argv[1], Path(sys.argv[2]), sys.argv[3:])

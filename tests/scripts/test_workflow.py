@@ -95,6 +95,57 @@ def test_the_groups_are_those_of_the_command(tmp_path, cli):
     assert not (tmp_path / "hacked").exists()
 
 
+def snakemake(folder, *arguments):
+    pytest.importorskip("snakemake")
+    command = [sys.executable, "-m", "snakemake", "-s", WORKFLOW / "Snakefile", "-c2", *arguments]
+    return subprocess.run(command, cwd=folder, check=False).returncode
+
+
+def write_table_of(folder, names):
+    rows = "".join(f"{name}\t{name}.tsv\t{'hits.tsv' if name == 'a' else ''}\n" for name in names)
+    (folder / "species.tsv").write_text(f"species\tnetwork\thits\n{rows}")
+
+
+def test_an_unreadable_network_stops_only_its_own_pairs_and_nothing_stale_stays(tmp_path):
+    for name in "abc":
+        (tmp_path / f"{name}.tsv").write_text("".join(f"{name}{n}\t{name}{n + 1}\n" for n in range(9)))
+    (tmp_path / "hits.tsv").write_text("".join(f"a{n}\t{name}{n}\t200\n" for n in range(10) for name in "bc"))
+    (tmp_path / "c.tsv").write_bytes(b"\x1f\x8b cut short")
+    earlier = "summary.tsv", "groups/groups.tsv", "transfer/interactions.tsv", "a--c/scores.tsv", "a--gone/scores.tsv"
+    for name in (*earlier, "a--b/old/alignment.tsv", "a--b/old/alignment.log", "a--gone/notes.txt"):
+        (tmp_path / "results" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "results" / name).write_text("of an earlier run")
+        os.utime(tmp_path / "results" / name, (0, 0))
+    write_table_of(tmp_path, "abc")
+    assert snakemake(tmp_path) == 1
+    results = tmp_path / "results"
+    assert json.loads((results / "a--b/ppialign/alignment.json").read_text())["mode"] == "sequence"
+    assert (results / "a--b/scores.tsv").exists()
+    old = [path for path in results.rglob("*") if path.is_file() and path.read_bytes() == b"of an earlier run"]
+    assert old == [results / "a--gone/notes.txt"]
+
+    (results / "groups").mkdir(exist_ok=True)
+    (results / "groups/groups.tsv").touch()
+    write_table_of(tmp_path, "bd")
+    (tmp_path / "d.tsv").write_text("d1\td2\n")
+    assert snakemake(tmp_path) == 0
+    assert {path.name for path in results.iterdir() if path.is_dir()} == {"b--d", "a--gone"}
+
+
+def test_the_workflow_ends_in_the_transfer_of_the_command(tmp_path, cli):
+    write_species(tmp_path)
+    (tmp_path / "terms.tsv").write_text("".join(f"b{n}\tGO:000000{n % 3 + 1}\n" for n in range(PROTEINS)))
+    rows = f"{NAMES[0]}\t{NAMES[0]}.faa\n{NAMES[1]}\t{NAMES[1]}.tsv\t{NAMES[1]}.faa\tterms.tsv\n"
+    (tmp_path / "species.tsv").write_text(f"species\tnetwork\tsequences\tannotations\n{rows}", "utf-8")
+    (tmp_path / "config.json").write_text(json.dumps({"target": NAMES[0], "transfer_options": "--top 40"}))
+    assert snakemake(tmp_path, "--configfile", "config.json") == 0
+    direct = cli("transfer", "--species", "species.tsv", "--top", 40, "--terms", "direct.tsv").stdout
+    assert (tmp_path / "results/transfer/interactions.tsv").read_text("utf-8") == direct
+    assert direct.count("\n") == 41
+    assert (tmp_path / "results/transfer/terms.tsv").read_bytes() == (tmp_path / "direct.tsv").read_bytes()
+    assert (tmp_path / "results/baker_s_yeast_v2--fly_touch_hacked/similarity.tsv").exists()
+
+
 @pytest.mark.parametrize(("network", "message"), [("{c}.tsv", "Snakemake takes {c}"), ("string:fly", "ppialign fetch")])
 def test_networks_that_snakemake_cannot_follow(monkeypatch, tmp_path, network, message):
     monkeypatch.syspath_prepend(WORKFLOW)
