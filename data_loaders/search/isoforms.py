@@ -26,7 +26,7 @@ MAX_LOST_BITS, MAX_LOST_SHARE = 120, 0.3  # of a record's score with itself; mor
 MIN_LENGTH_SHARE = 0.5  # of the longest form, whose best hits may all lie outside a smaller fragment
 MAX_FORMS = 30  # in one set, since two sets' forms are all aligned to each other
 ROUNDS = 3  # records that fail against a longer paralog may still be isoforms of each other
-ALIGNMENTS = 500_000  # of isoforms, for one pair of proteomes; past that the weakest hits stay with the longest forms
+ALIGNMENTS = 300_000  # of isoforms, for one pair of proteomes; past that the weakest hits stay with the longest forms
 
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio
 
