@@ -32,7 +32,7 @@ class Aligned(NamedTuple):
     spans: NDArray[np.intp]  # 0 until they are needed, since they take a second pass
 
     def select(self, kept: NDArray) -> Aligned:
-        return Aligned(*(field[..., kept] for field in self))
+        return Aligned._make(field[..., kept] for field in self)
 
 
 def with_margin(diagonals: NDArray[np.intp], margin: int) -> NDArray[np.intp]:
@@ -59,7 +59,7 @@ class PairAligner:
     def extended(self, found: Aligned) -> Aligned:
         """Align again in a wider band, wherever both proteins go on past one end of the alignment."""
         reaches_end = (self.lengths(found.records) - 1 - found.ends).min(axis=0) <= LOOSE_END
-        found = Aligned(*(field.copy() for field in found))
+        found = Aligned._make(field.copy() for field in found)
         found.spans[:, reaches_end] = self._spans(found.select(reaches_end))
         short = np.flatnonzero(~reaches_end | ((found.ends + 1 - found.spans).min(axis=0) > LOOSE_END))
         wider = self.align(found.records[:, short], with_margin(found.diagonals[:, short], WIDE_MARGIN))

@@ -69,7 +69,7 @@ def search_species(
     """
     options, graphs = Search(**search), {name: as_network(graph) for name, graph in networks.items()}
     given = {name: own for name, graph in graphs.items() if (own := proteome_of(graph))} | dict(proteomes or {})
-    sources = {name: own for name, graph in graphs.items() if name not in given and (own := named_source(graph))}
+    sources = {name: source for name in graphs.keys() - given.keys() if (source := named_source(graphs[name]))}
     pairs = [pair for pair in dict.fromkeys(pairs) if all(name in given or name in sources for name in pair)]
     needed = dict.fromkeys(chain(*pairs))
     species = _given({name: given[name] for name in needed if name in given}, graphs)

@@ -105,7 +105,8 @@ def score_scales(shares1: Doubles, shares2: Doubles, records: NDArray[np.intp]) 
     """
     steps = np.zeros(records.shape[1])
     odds = np.tensordot(shares1, _SCALED_ODDS, (1, 1))
-    _count_steps(odds, shares2, *np.ascontiguousarray(records), steps)
+    first, second = np.ascontiguousarray(records)
+    _count_steps(odds, shares2, first, second, steps)
     return MIN_SCALE + steps * (_SCALES[1] - _SCALES[0])
 
 

@@ -66,7 +66,7 @@ class Isoforms:
 def find_isoforms(proteins: Proteins, pool: Workers, report: Callable[[int, int], None]) -> Isoforms:
     aligner = PairAligner(proteins, proteins, pool, report)
     to_itself = aligner.to_itself()
-    to_longest = Matches(*(field.copy() for field in to_itself))
+    to_longest = Matches._make(field.copy() for field in to_itself)
     words = _sampled_words(proteins)
     for _ in range(ROUNDS):
         pairs, diagonals = _proposed(words, len(proteins))

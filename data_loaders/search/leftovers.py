@@ -14,7 +14,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from data_loaders.fasta import MAX_LENGTH
 from data_loaders.search import scoring
 from data_loaders.search.alignments import PairAligner
 from data_loaders.search.corridors import corridor, corridor_scores
@@ -27,6 +26,7 @@ from ppialign.runtime.threads import Workers
 GOOD_BITS = 60  # a search misses pairs of up to about 45 bits, which could hardly displace such a hit
 LENGTH_RATIO, LENGTH_DIFFERENCE = 2.5, 400  # few of the orthologs that a search misses differ more in length
 MAX_CELLS, MAX_PAIRS = 1e12, 16e6  # the budget: pairs of residues bound the time, and pairs of proteins the memory
+MAX_LENGTH = 6000  # residues; one giant would hold up all the proteins that share its vector
 CANDIDATES = 8  # for each protein, so that neighbours can promote one that is not the first
 MIN_Z = 3.5  # about 1 unrelated pair in 150 reaches it by its best alignment
 

@@ -30,7 +30,7 @@ class Matches(NamedTuple):
         return cls(*(np.concatenate(field, axis=-1) for field in zip(*parts, strict=True)))
 
     def select(self, kept: NDArray) -> Matches:
-        return Matches(*(field[..., kept] for field in self))
+        return Matches._make(field[..., kept] for field in self)
 
     def mirrored(self) -> Matches:
         return self._replace(records=self.records[::-1], starts=self.starts[::-1], ends=self.ends[::-1])

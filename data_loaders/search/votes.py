@@ -36,7 +36,7 @@ class _Side(NamedTuple):
 
 class _Scratch(NamedTuple):
     surplus: NDArray[np.int64]
-    waiting: NDArray[np.uint32]  # the two positions and the spare points of each seed that is yet to be extended
+    waiting: NDArray[np.int64]  # the two positions and the spare points of each seed that is yet to be extended
     letters: NDArray[np.uint16]
 
 
@@ -46,7 +46,7 @@ def tallied(first: Block, second: Block, index1: Index, index2: Index, known: ND
         _Side(block.codes, block.owners, (np.log(block.lengths) + MIN_SURPRISE / 2) / UNGAPPED_LAMBDA, index)
         for block, index in ((first, index1), (second, index2))
     )
-    waiting = np.empty((BATCH + np.diff(index2.starts[:-1]).max(), 3), np.uint32)
+    waiting = np.empty((BATCH + np.diff(index2.starts[:-1]).max(), 3), np.int64)
     scratch, seed = _Scratch(np.empty(AT_ONCE, np.int64), waiting, np.empty(2 * REACH, np.uint16)), 0
     while seed < index1.starts[N_KEYS]:
         # The last batch may bring a new pair for each member of the second block, and still finds free rows.
@@ -75,7 +75,7 @@ def _vote(query: _Side, target: _Side, seed: int, known: NDArray, tally: NDArray
         while seed < starts[N_KEYS] and count < BATCH:
             while starts[np.uint64(key + 1)] <= seed:
                 key += 1
-            count = _collect(query, target, np.uint64(key), seed, count, scratch)
+            count = _collect(query, target, key, seed, count, scratch)
             seed += 1
         room -= _count_votes(query, target, count, tally, scratch)
     return seed
@@ -85,8 +85,8 @@ def _vote(query: _Side, target: _Side, seed: int, known: NDArray, tally: NDArray
 def _collect(query: _Side, target: _Side, key: int, seed: int, count: int, scratch: _Scratch) -> int:
     """Add the target's seeds whose contexts are like that of the query's `seed` to the `count` that are waiting."""
     starts, positions, contexts = target.seeds
-    i, end = query.seeds.positions[np.uint64(seed)], starts[key + np.uint64(1)]
-    for first in range(starts[key], end, AT_ONCE):
+    i, end = query.seeds.positions[np.uint64(seed)], starts[np.uint64(key + 1)]
+    for first in range(starts[np.uint64(key)], end, AT_ONCE):
         passed = compare(query.seeds.contexts, seed, contexts, first, scratch.surplus)
         passed &= (1 << min(end - first, AT_ONCE)) - 1
         while passed:
@@ -106,7 +106,7 @@ def _count_votes(query: _Side, target: _Side, count: int, tally: NDArray, scratc
     """Let the waiting seeds vote if they extend well, and return the number of new pairs."""
     new, last_position, last_protein, counted = 0, -1, -1, 0
     for row in scratch.waiting[:count]:
-        i, j, points = np.int64(row[0]), np.int64(row[1]), np.int64(row[2])
+        i, j, points = row[0], row[1], row[2]
         protein1, protein2 = query.owners[np.uint64(i // OWNER_STEP)], target.owners[np.uint64(j // OWNER_STEP)]
         if points < SURE_SURPLUS:
             score = _extension(query.codes, i + MIDDLE, target.codes, j + MIDDLE, scratch.letters)
