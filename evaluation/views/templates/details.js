@@ -65,7 +65,7 @@ function someOfEach(lists) {
 }
 
 function addPairs(parent, pairs, ...fields) {
-  const remark = { title: "Remark", value: (pair) => (isHitOnly(pair) ? "a best hit, but no plausible counterpart" : ""), kind: "minor list" };
+  const remark = { title: "Remark", value: (pair) => (isHitOnly(pair) ? "a hit, but no plausible counterpart" : ""), kind: "minor list" };
   addRows(parent, [...fields, confidenceField, scoreField, conservedField, evidenceField || (pairs.some(isHitOnly) && remark)], pairs);
 }
 

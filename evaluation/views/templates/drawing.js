@@ -29,9 +29,9 @@ function dotLabel(proteins) {
 
 // Down the right and up the left, evenly spaced in height so that labels never overlap.
 function ring(dots, rowHeight) {
-  const right = Math.ceil(dots.length / 2), radius = Math.max(60, right * rowHeight / 2), middle = 30 + radius;
+  const right = Math.ceil(dots.length / 2), radius = Math.max(80, right * rowHeight / 2), middle = 30 + radius;
   const labels = dots.flatMap(({ proteins }) => speciesIn(speciesMask(proteins)).map((position) => dotLabel(ofSpecies(proteins, position))));
-  const across = Math.min(Math.max(radius, 90), WIDTH / 2 - 14 - LETTER * Math.max(0, ...labels.map((label) => label.length)));
+  const across = Math.min(Math.max(radius, 100), WIDTH / 2 - 14 - LETTER * Math.max(0, ...labels.map((label) => label.length)));
   const points = new Map(dots.map((dot, k) => {
     const [half, place, sign] = k < right ? [right, k, 1] : [dots.length - right, k - right, -1];
     const height = (2 * place + 1) / half - 1;
@@ -120,12 +120,12 @@ function drawSideBySide(parent, captions, dots) {
   const kinds = { present: dotStyle(ACCENT, ACCENT), untested: dotStyle(ACCENT, "white"), absent: dotStyle("none", "#d5dce1") };
   const lineKinds = {
     "in another species too": CONSERVED,
-    "only in this species": { stroke: "#d08a1d", "stroke-width": 0.9 },
+    "seen in this species only": { stroke: "#d08a1d", "stroke-width": 0.9 },
     "transferred evidence": { ...CONSERVED, "stroke-dasharray": "3 3" },
     "predicted, and likely": { stroke: ACCENT, "stroke-width": 1.4, "stroke-dasharray": "1 3" },
   };
   const kindOf = (row, position) => {
-    if (row.direct & bit(position)) return row.spread > 1 ? "in another species too" : "only in this species";
+    if (row.direct & bit(position)) return row.spread > 1 ? "in another species too" : "seen in this species only";
     if (row.present & bit(position)) return "transferred evidence";
     return predictedBetween(row.places, position) >= LIKELY && "predicted, and likely";
   };

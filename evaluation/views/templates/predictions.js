@@ -92,6 +92,12 @@ if (predicted.interactions) {
 
 if (predicted.complexes) {
   const compare = (cell, row) => addLink(cell, row.module, listAddress(row.proteins.map(listedName), speciesOf[row.proteins[0]]));
+  // A subunit is "species:name", and a run of one species needs it only once.
+  const lacking = (cell, row) => {
+    const prefixes = row.lacking.map((subunit) => `${SPECIES.map(titleOf).find((title) => subunit.startsWith(`${title}:`))}:`);
+    const texts = row.lacking.map((subunit, k) => (prefixes[k] === prefixes[k - 1] ? "" : `${prefixes[k]} `) + subunit.slice(prefixes[k].length));
+    addFirst(cell, texts, 8, (text) => cell.append(text));
+  };
   addPredictionListing("complexes", {
     hint: "A complex's name, or any member",
     noun: "Complexes",
@@ -100,7 +106,7 @@ if (predicted.complexes) {
       { title: "Complex", value: (row) => row.module, fill: compare, hint: () => "Compare its members across the species" },
       { title: "Name", value: (row) => row.name || undefined, kind: "list" },
       proteinsField("Members", (row) => row.proteins, 10), probabilityField,
-      { title: "Subunits without a counterpart", value: (row) => row.lacking.join(", ") || undefined, kind: "minor list" },
+      { title: "Subunits without a counterpart", value: (row) => row.lacking.join(", ") || undefined, fill: lacking, kind: "minor list" },
     ],
     file: {
       header: "module protein name module_name probability lacking",

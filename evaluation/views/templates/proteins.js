@@ -2,7 +2,8 @@
 const evidenceField = data.hasAlignment && { title: "Evidence", value: (pair) => pair.evidence || undefined, hint: (value) => EVIDENCE[value] };
 const hasScores = data.levels.score.some(Boolean);
 const scoreField = hasScores && numberField(data.scoreName, (pair) => pair.score || undefined);
-const conservedField = numberField("Conserved", (pair) => pair.ends && (pair.conserved ??= conservedPartners(pair).length));
+const countConserved = (pair) => pair.ends && (pair.conserved ??= conservedPartners(pair).length);
+const conservedField = species.every((own) => own.interactions) && numberField("Conserved", countConserved);
 const confidenceField = data.hasConfidence && shareField("Confidence", (row) => (isHitOnly(row) ? undefined : row.confidence));
 
 // A row is in a module that has two of its proteins, or its only one.
@@ -19,7 +20,7 @@ const moduleField = modules.length && {
 function pairTable() {
   const pairs = range(pairEnds[0].length).map(pairAt).filter((pair) => !isHitOnly(pair));
   for (const pair of pairs) pair.proteins = pair.ends;
-  pairs.sort((one, other) => other.confidence - one.confidence || conservedField.value(other) - conservedField.value(one));
+  pairs.sort((one, other) => other.confidence - one.confidence || countConserved(other) - countConserved(one));
   const paired = new Set(pairs.flatMap(({ ends }) => ends));
   const every = [...pairs, ...PROTEINS.filter((protein) => !paired.has(protein)).map((protein) => ({ proteins: [protein], evidence: "unpaired" }))];
   const kinds = Object.keys(EVIDENCE).filter((kind) => every.some((row) => row.evidence === kind));
@@ -45,7 +46,7 @@ function pairTable() {
       name: "pairs.tsv",
       header: "protein1 protein2 confidence evidence bit_score conserved_interactions name1 name2 module module_name truth".split(" "),
       lines: (row) => [[
-        ...bothSides(idOf, row), data.hasConfidence ? row.confidence : "", row.evidence, row.score || "", conservedField.value(row),
+        ...bothSides(idOf, row), data.hasConfidence ? row.confidence : "", row.evidence, row.score || "", countConserved(row),
         ...bothSides(labelOf, row), modulesOfRow(row)[0]?.rank, modulesOfRow(row)[0]?.name, row.truth,
       ]],
     },
@@ -60,6 +61,8 @@ function groupTable() {
   const confidenceOf = (row, protein) => (
     row.name ? row.confidences?.[row.proteins.indexOf(protein)] : pairBetween(row.proteins[0], protein)?.confidence
   );
+  const members = SPECIES.map((position) => proteinsField(titleOf(position), (row) => ofSpecies(membersOf(row), position)));
+  const facts = [data.groups && confidenceField, moduleField, numberField("Species", spreadOf)];
   return {
     usual: data.groups || lone.filter((row) => speciesOf[row.proteins[0]] === 0 && spreadOf(row) > 1),
     every: [...(data.groups || []), ...lone],
@@ -68,8 +71,7 @@ function groupTable() {
         title: "Group", value: (row) => row.name ?? "in no group",
         fill: (cell, row, text) => (row.name ? addLink(cell, text, { protein: proteinAddress(row.proteins[0]) }) : add(cell, "small", text)),
       },
-      data.groups && confidenceField, moduleField, numberField("Species", spreadOf),
-      ...SPECIES.map((position) => proteinsField(titleOf(position), (row) => ofSpecies(membersOf(row), position))),
+      ...(document.body.matches(".many") ? [...facts, ...members] : [...members, ...facts]),  // a wide table is cut at its right
     ],
     filter: { name: "spread", label: "Species from", limits: { min: 1, max: species.length }, passes: (row, least) => spreadOf(row) >= Number(least) },
     file: {

@@ -60,13 +60,14 @@ def test_both_writers_give_one_page_that_says_what_it_holds(three, tmp_path):
 def test_groups_can_be_filtered_sorted_downloaded_and_restored(browse, clade):
     report, groups = browse(clade), clade.groups
     assert report.text("#interactions-count").endswith(f"of {clade.conserved_interactions:,}")
+    assert f"against {clade.baselines['reciprocal_best']['conserved_interactions']:,} for" in report.text("#summary")
     report.part("spread").fill("5")
     report.page.locator("#table th").get_by_text("species2").click()
     rows, before = report.saved_rows(), report.names()
     assert len(rows) == groups.sizes[groups.spread == 5].sum()
     firsts = [names.partition(" b")[2][:3] for names in before]
     assert firsts == sorted(firsts) and len(set(firsts)) == 20
-    report.page.click("#row0-1")
+    report.page.click("#row0-0")
     assert "Counterparts Species" in report.text("#details")
     report.page.go_back()
     report.page.reload()
@@ -198,7 +199,7 @@ def test_a_species_name_stays_text_and_only_certainty_reads_as_one(browse, netwo
     nodes = np.tile(np.arange(3), 3)
     groups = Groups.spanning(networks, nodes, np.repeat(range(3), 3), nodes, np.full(9, 0.999))
     report = browse(evaluate_groups(groups), predictions=())
-    assert report.cells()[0][:6] == ["G1", "0.99", "1", "3", "a", "a"]
+    assert report.cells()[0][:6] == ["G1", "a", "a", "a", "0.99", "1"]
     assert name in report.text("h1") and name in report.saved_drawing(".module").itertext()
     assert report.page.locator("img").count() == 0
     assert browse(as_comparison(groups.confident(1)), predictions=()).text("#count") == "No rows"
