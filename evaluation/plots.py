@@ -7,7 +7,7 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import cycle, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +30,7 @@ from ppialign.errors import InputError
 from ppialign.evidence.levels import SURE
 from ppialign.inference.module_names import Namer
 from ppialign.inference.modules import Module, find_modules
-from ppialign.model.arrays import membership
+from ppialign.model.arrays import membership, row_sizes
 from ppialign.model.comparison import Comparison
 from ppialign.model.pair_evidence import column
 from ppialign.model.pairs import Pairs
@@ -242,12 +242,12 @@ def plot_module(result: Evaluation, module: Module, ax: Axes | None = None, *, l
     else:
         strokes["In one species"] = spread == 1, BASELINE_COLOURS["Sequence alone"], 0.5
     # Or a dense module would be a black disc.
-    fade = np.clip(60 / max(np.count_nonzero(spread[np.ix_(kept, kept)]), 1), 0.22, 0.7)
+    fade = np.clip(60 / (np.count_nonzero(spread[np.ix_(kept, kept)]) or 1), 0.22, 0.7)
     for drawn, colour, width in reversed(strokes.values()):
         lines = list(points[np.argwhere(np.triu(drawn[np.ix_(kept, kept)]))])
         ax.add_collection(LineCollection(lines, colors=colour, linewidths=width, alpha=fade if colour == INK else 0.6))
     for k, point in zip(kept.tolist(), points, strict=True):
-        names = [readable(network, own[[k]].indices) for network, own in zip(networks, members, strict=True)]
+        names = {own: readable(networks[own], members[own][[k]].indices) for own in _labelled_species(members, k)}
         _draw_dot(ax, point, names, dots[k].confidence)
     ax.set(xlim=(-2.2, 2.2), ylim=(-1.1, 1.1))
     ax.set_axis_off()
@@ -259,8 +259,13 @@ def plot_module(result: Evaluation, module: Module, ax: Axes | None = None, *, l
     if legend:
         handles = [Line2D([], [], color=colour, linewidth=1.5 * width) for _, colour, width in strokes.values()]
         handles.append(Line2D([], [], color=ACCENT, marker="o", linestyle=""))
+        labels = [*strokes, "Counterparts, paler if less sure"]
+        if len(comparison) > 2:  # the lines do not tell whose names have which colour
+            named = sorted({own for k in kept for own in _labelled_species(members, k)})
+            handles += [Line2D([], [], color=_colour(own), marker="s", linestyle="") for own in named]
+            labels += [comparison.species[own] for own in named]
         title = module.name or Namer(networks, result.functions).name(module.proteins).name
-        add_key(ax, handles, [*strokes, "Counterparts, paler if less sure"], title)
+        add_key(ax, handles, labels, title)
     return ax
 
 
@@ -272,11 +277,20 @@ def _members_by_species(dots: Sequence[Dot], comparison: Comparison) -> list[spa
     return [members[:, start:end] for start, end in pairwise(starts)]
 
 
-def _draw_dot(ax: Axes, point: NDArray[np.float64], names: Sequence[NDArray[np.object_]], confidence: float) -> None:
-    """`names` has those of each species."""
-    labels = [(own, colour) for own, colour in zip(names, cycle(MANY_SPECIES)) if len(own)][:2]
+def _labelled_species(members: Sequence[sparse.csr_array], dot: int) -> list[int]:
+    """Beside a dot there is room for two names."""
+    return [species for species, own in enumerate(members) if row_sizes(own)[dot]][:2]
+
+
+def _colour(species: int) -> str:
+    return MANY_SPECIES[species % len(MANY_SPECIES)]
+
+
+def _draw_dot(ax: Axes, point: NDArray[np.float64], names: dict[int, NDArray[np.object_]], confidence: float) -> None:
+    labels = [(own, _colour(species)) for species, own in names.items()]
     fill = 1 - confidence * (1 - np.array(to_rgb(ACCENT)))
-    ax.scatter(*point, 70, [fill], edgecolors=ACCENT if len(labels) > 1 else labels[0][1], linewidths=1, zorder=3)
+    rim = ACCENT if len(labels) > 1 else labels[0][1]
+    ax.scatter(point[0], point[1], 70, [fill], edgecolors=rim, linewidths=1, zorder=3)
     for (own, colour), lift in zip(labels, (4.2, -4.2) if len(labels) > 1 else (0,), strict=True):
         text = xml_safe(shortened(own[0], LONGEST_LABEL)) + (f" +{len(own) - 1}" if len(own) > 1 else "")
         offset, side = ((9, lift), "left") if point[0] > 0 else ((-9, lift), "right")

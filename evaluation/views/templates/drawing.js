@@ -125,7 +125,7 @@ function drawSideBySide(parent, captions, dots) {
     "predicted, and likely": { stroke: ACCENT, "stroke-width": 1.4, "stroke-dasharray": "1 3" },
   };
   const kindOf = (row, position) => {
-    if (row.direct & bit(position)) return row.spread > 1 ? "in another species too" : "seen in this species only";
+    if (row.direct & bit(position)) return directSpread(row) > 1 ? "in another species too" : "seen in this species only";
     if (row.present & bit(position)) return "transferred evidence";
     return predictedBetween(row.places, position) >= LIKELY && "predicted, and likely";
   };

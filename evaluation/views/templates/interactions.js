@@ -4,6 +4,8 @@ const speciesMask = (proteins) => proteins.reduce((mask, protein) => mask | bit(
 const speciesIn = (mask) => SPECIES.filter((position) => mask & bit(position));
 const countSpecies = (mask) => (mask ? 1 + countSpecies(mask & (mask - 1)) : 0);
 
+const directSpread = (interaction) => countSpecies(interaction.direct);
+
 // Each two places that interact in some species and that `isWanted`, those of most species first.
 // `present` and `direct` have a bit for each species.
 function interactionsBetween(places, isWanted = () => true) {
@@ -28,7 +30,7 @@ function interactionsBetween(places, isWanted = () => true) {
       present[other] = direct[other] = 0;
     }
   });
-  return rows.sort((one, other) => other.spread - one.spread || countSpecies(other.direct) - countSpecies(one.direct));
+  return rows.sort((one, other) => other.spread - one.spread || directSpread(other) - directSpread(one));
 }
 
 class Interaction {
@@ -43,9 +45,11 @@ class Interaction {
   stateIn(position) {
     if (this.direct & bit(position)) return species[position].hidesTransfer ? "unknown" : "yes";
     if (this.present & bit(position)) return "transferred";
-    const sides = this.places.map((place) => ofSpecies(place.proteins, position));
-    if (!sides.every((own) => own.length)) return "no counterpart";
-    return sides.every((own) => own.some(degreeOf)) ? "no" : "no data";
+    const sides = this.places.map((place) => ofSpecies(place.proteins, position)), home = speciesOf[this.places[0].protein];
+    if (home !== undefined && home !== position && !areCompared(home, position)) return "not compared";
+    if (!sides.every((own) => own.length)) return "no counterpart found";
+    if (distinct(sides.flat()).length === 1) return "one protein";
+    return sides.every((own) => own.some(degreeOf)) ? "not seen" : "no interaction data";
   }
 
   // The two proteins of each edge in one species, those on direct evidence first.
@@ -64,7 +68,7 @@ function interactionField(position) {
     const edges = row.edgesIn(position);
     if (!edges.length) {
       const probability = predictedBetween(row.places, position);
-      add(cell, "span", found === "no counterpart" ? "–" : found, "muted");
+      add(cell, "span", found === "no counterpart found" ? "–" : found, "muted");
       if (probability) add(cell, "small", `predicted: ${twoPlaces(probability)}`);
     }
     addFirst(cell, edges, 1, (edge) => {
@@ -83,18 +87,19 @@ function placeName(place) {
   return [...new Map(firsts.map((name) => [name.toLowerCase(), name])).values()].slice(0, 2).join("/");
 }
 
-const interactionTable = (fileName) => ({
+// `speciesWith` counts the species that have a row's interaction.
+const interactionTable = (fileName, speciesWith) => ({
   noun: "Interactions",
   fields: [
     ...["Protein", "Partner"].map((title, side) => ({ title, value: (row) => placeName(row.places[side]) })),
-    numberField("Species", (row) => row.spread),
+    numberField("Species", speciesWith),
     ...SPECIES.map(interactionField),
   ],
   file: {
     name: fileName,
     header: ["name1", "name2", "species_with", ...species.flatMap(({ title }) => [`in_${title}`, `proteins1_${title}`, `proteins2_${title}`])],
     lines: (row) => [[
-      ...row.places.map(placeName), row.spread,
+      ...row.places.map(placeName), speciesWith(row),
       ...SPECIES.flatMap((position) => {
         const edges = row.edgesIn(position);
         return [row.stateIn(position), ...[0, 1].map((side) => edges.map((edge) => idOf(edge[side])))];
@@ -113,7 +118,7 @@ function addInteractionListing(parent) {
     return interactionsBetween(places, (one, other) => matching.has(one) || matching.has(other));
   };
   addListing(parent, {
-    ...interactionTable("interactions.tsv"),
+    ...interactionTable("interactions.tsv", (row) => row.spread),
     name: "interactions",
     hint: "Any member's name, or a list",
     rows,
@@ -122,7 +127,7 @@ function addInteractionListing(parent) {
       { name: "spread", label: "Species from", limits: { min: 1, max: species.length }, passes: (row, least) => row.spread >= Number(least) },
       {
         name: "lacking", label: "Lacking in", options: SPECIES.map(titleOf),
-        passes: (row, title) => ["no", "no data"].includes(row.stateIn(speciesTitled(title))),
+        passes: (row, title) => ["not seen", "no interaction data"].includes(row.stateIn(speciesTitled(title))),
       },
     ],
   });

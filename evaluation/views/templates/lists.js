@@ -111,5 +111,8 @@ addListing(find("list-members"), {
   },
 });
 addListing(find("list-interactions"), {
-  ...interactionTable("member_interactions.tsv"), name: "links", dependsOn: LIST_CHOICES, rows: () => interactionsBetween(members),
+  ...interactionTable("member_interactions.tsv", directSpread),
+  name: "links",
+  dependsOn: LIST_CHOICES,
+  rows: () => interactionsBetween(members).sort((one, other) => directSpread(other) - directSpread(one)),
 });

@@ -128,7 +128,7 @@ def test_the_interactions_that_one_species_lacks(browse, three):
     report = browse(three)
     report.part("lacking", "interactions").select_option("E. coli")
     (row,) = report.cells("interactions")
-    assert (set(row[3].split(" – ")), row[4].split()[0]) == ({"rpsC", "argB"}, "no")
+    assert (set(row[3].split(" – ")), row[4][:8]) == ({"rpsC", "argB"}, "not seen")
 
 
 def test_a_list_gives_its_members_in_each_species(browse, three):
@@ -159,8 +159,8 @@ def test_a_list_gives_its_interactions_and_a_drawing_and_survives_a_reload(brows
     assert states == {
         ("rpsC", "rplB"): ["yes", "yes", "unknown"],
         ("argB", "rplB"): ["yes", "yes", "unknown"],
-        ("rpsC", "argB"): ["yes", "no", "unknown"],
-        ("ffh", "rplB"): ["yes", "no data", "no counterpart"],
+        ("rpsC", "argB"): ["yes", "not seen", "unknown"],
+        ("ffh", "rplB"): ["yes", "no interaction data", "no counterpart found"],
     }
     panels = list(report.saved_drawing("#list").iter(f"{SVG}g"))
     heights = [{text.text: text.get("y") for text in panel.iter(f"{SVG}text")} for panel in panels]
@@ -184,6 +184,7 @@ def test_species_that_were_not_compared_are_not_said_to_lack_a_protein(browse, t
     comparison = replace(whole, counterparts={(0, 1): whole.between(0, 1)}, hits={}, groups=None)
     report = browse(comparison, predictions=()).open("list=dnaK+rpsC")
     assert [row["status_yeast"] for row in report.saved_rows("members")] == ["not compared"] * 2
+    assert [row["in_yeast"] for row in report.saved_rows("links")] == ["not compared"]
     assert "It was not compared with yeast." in report.open("protein=1:dnaK").text("#details")
 
 

@@ -71,7 +71,7 @@ def test_a_complex_opens_as_a_list_with_its_predicted_interactions(browse, trans
     report.page.click("#new-complexes-row0-0")
     rows = report.saved_rows("members")
     assert [row["query"] for row in rows] == table.protein[table.module == 1].tolist()
-    assert "found" in {row["verdict"] for row in rows} and "no data predicted: 0." in report.text("#links-table")
+    assert "found" in {row["verdict"] for row in rows} and "data predicted: 0." in report.text("#links-table")
     assert "predicted, and likely" in report.saved_drawing("#list").itertext()
 
 

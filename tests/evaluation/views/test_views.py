@@ -70,7 +70,7 @@ def test_groups_have_figures_too(tmp_path):
     ax = plots.plot_module(result, module, axes())
     drawn = {text.get_text().partition(" +")[0] for text in ax.texts}
     assert drawn & {result.comparison[0].names[node] for node in module.proteins[0]}
-    assert "In one species" in [text.get_text() for text in ax.get_legend().get_texts()]
+    assert {"In one species", "species1"} <= {text.get_text() for text in ax.get_legend().get_texts()}
 
 
 def test_figures_name_the_species_and_say_what_they_leave_out():
