@@ -19,6 +19,7 @@ from evaluation.views.report_pairs import pair_columns, rounded_down
 from evaluation.views.report_predictions import PredictedTable
 from ppialign.evidence.levels import LIKELY, PLAUSIBLE
 from ppialign.inference.modules import Module
+from ppialign.inference.pathways.views import SpeciesView
 from ppialign.model.arrays import membership, row_sizes
 from ppialign.model.comparison import Comparison
 from ppialign.model.functions import Functions
@@ -109,6 +110,7 @@ def _species(comparison: Comparison, position: int) -> dict[str, Any]:
         "interactions": network.n_edges,
         "hasLabels": bool(network.labels),
         "hidesTransfer": network.hides_transfer,
+        "sticky": np.flatnonzero(SpeciesView(comparison, position, position).is_sticky).tolist(),
         "compared": [comparison.are_compared(position, other) for other in range(len(comparison))],
     }
 

@@ -19,7 +19,7 @@ from ppialign.model.predictions import Predictions
 
 MOST_ROWS = 20_000  # of interactions, and of terms, for all species together: about 0.4 MB each
 TOP_ROWS = 1000  # for each species of an alignment, whose report is mainly about what is conserved
-MOST_WORK = 4_000_000  # interactions read; predicting for one species reads those of all, at 5 to 20 s a million
+MOST_WORK = 3_000_000  # interactions read; predicting for one species reads those of all, at 10 to 20 s a million
 MOST_SOURCES = 3  # of one row; more do not fit in a cell
 
 Row = dict[str, Any]

@@ -21,6 +21,10 @@ const { species, modules } = data;
 
 const SPECIES = range(species.length), PROTEINS = range(data.ids.length);
 const speciesOf = species.flatMap(({ size }, position) => Array(size).fill(position));
+const sticky = new Set(species.flatMap((own, position) => {
+  const first = speciesOf.indexOf(position);
+  return own.sticky.map((node) => first + node);
+}));
 const titleOf = (position) => species[position].title;
 const colourOf = (position) => COLOURS[position % COLOURS.length];
 const areCompared = (one, other) => species[one].compared[other];

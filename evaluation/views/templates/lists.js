@@ -54,6 +54,8 @@ function candidatesIn({ protein }, position) {
   return pairs.filter((pair, k) => pair.confidence >= LIKELY || !k);
 }
 
+const bindsEverythingIn = (member, position) => ofSpecies(member.proteins, position).some((protein) => sticky.has(protein));
+
 function memberField(position) {
   const fill = (cell, member, status) => {
     if (position === speciesOf[member.protein]) addProtein(cell, member.protein);
@@ -63,6 +65,7 @@ function memberField(position) {
       if (data.hasConfidence) add(cell, "span", `\u00a0${twoPlaces(pair.confidence)}`, "muted");
     });
     add(cell, "small", status);
+    if (bindsEverythingIn(member, position)) add(cell, "small", "binds everything");
     cell.dataset.status = status;
   };
   return { title: titleOf(position), value: (member) => statusIn(member, position), fill, kind: "status list" };
@@ -106,8 +109,11 @@ addListing(find("list-members"), {
   ],
   file: {
     name: "members.tsv",
-    header: ["query", "verdict", ...species.flatMap(({ title }) => ["status", "proteins", "names", "confidence"].map((column) => `${column}_${title}`)), "notes"],
-    lines: (member) => [[member.query, member.verdict, ...SPECIES.flatMap((position) => memberCells(member, position)), member.notes]],
+    header: ["query", "verdict", "binds_everything_in", ...species.flatMap(({ title }) => ["status", "proteins", "names", "confidence"].map((column) => `${column}_${title}`)), "notes"],
+    lines: (member) => [[
+      member.query, member.verdict, SPECIES.filter((position) => bindsEverythingIn(member, position)).map(titleOf),
+      ...SPECIES.flatMap((position) => memberCells(member, position)), member.notes,
+    ]],
   },
 });
 addListing(find("list-interactions"), {

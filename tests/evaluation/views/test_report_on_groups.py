@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from evaluation import Scorer, evaluate_groups, find_modules, write_group_report, write_report
+from evaluation import Scorer, evaluate, evaluate_groups, find_modules, write_group_report, write_report
 from ppialign import align_many, as_comparison
 from ppialign.model.groups import Groups
 from ppialign.simulation import simulate_many
@@ -179,6 +179,14 @@ def test_a_list_finds_its_species_and_keeps_its_own_columns(browse, three):
     assert [row["proteins_B. subtilis"] for row in report.saved_rows("members")] == ["ffh", "dnaK"]
 
 
+def test_a_member_that_binds_everything_is_marked(browse, network_of):
+    first = network_of("one", " ".join(["a-b", *(f"hub-p{k}" for k in range(40))]))
+    second = network_of("two", "A-B A-HUB")
+    report = browse(evaluate(first, second, {"a": "A", "b": "B", "hub": "HUB"})).open("list=A+HUB")
+    assert [row["binds_everything_in"] for row in report.saved_rows("members")] == ["", "one"]
+    assert report.cells("members")[1][2] == "hub conserved binds everything"
+
+
 def test_species_that_were_not_compared_are_not_said_to_lack_a_protein(browse, three):
     whole = three.comparison
     comparison = replace(whole, counterparts={(0, 1): whole.between(0, 1)}, hits={}, groups=None)
@@ -199,7 +207,7 @@ def test_a_species_name_stays_text_and_only_certainty_reads_as_one(browse, netwo
     networks = {own: network_of(own, "a-b-c") for own in ("one", "two", name)}
     nodes = np.tile(np.arange(3), 3)
     groups = Groups.spanning(networks, nodes, np.repeat(range(3), 3), nodes, np.full(9, 0.999))
-    report = browse(evaluate_groups(groups), predictions=())
+    report = browse(evaluate_groups(groups))
     assert report.cells()[0][:6] == ["G1", "a", "a", "a", "0.99", "1"]
     assert name in report.text("h1") and name in report.saved_drawing(".module").itertext()
     assert report.page.locator("img").count() == 0
