@@ -64,7 +64,7 @@ def _by_own_hits(hits: Hits, side: int, within: Hits) -> Links:
     shorter, longer = np.sort(own_scores, axis=0)
     least = np.maximum(ISOFORM_SCORE * shorter, shorter - (longer - shorter))
     fits = (shorter > 0) & (shorter < longer) & (within.scores >= least)
-    short_form = np.where(own_scores[0] < own_scores[1], *ends)
+    short_form = np.where(own_scores[0] < own_scores[1], ends[0], ends[1])
     is_isoform = fits & (within.scores == group_maxima(short_form, within.scores * fits)[short_form])
     linked = is_isoform | (within.scores >= best.max(axis=0))
     return within.rows[linked], within.columns[linked]
