@@ -33,7 +33,7 @@ def largest_in_rows(left: sparse.csr_array, right: sparse.csr_array, most: int, 
     return found
 
 
-def entries(matrix: sparse.csr_array, a: Positions, b: Positions) -> Doubles:
+def entries(matrix: sparse.csr_array, a: NDArray[np.integer], b: NDArray[np.integer]) -> Doubles:
     """`matrix[a[k], b[k]]` for each k."""
     matrix.sum_duplicates()
     return matrix[a, b].astype(np.float64) if len(a) else np.zeros(0)

@@ -72,7 +72,7 @@ def _network_weights(cases: Sequence[Case], by_sources: dict[str, float]) -> dic
         known.append(entries(case.wider_truth, examples.a[rows], examples.b[rows]))
         is_curated.append(np.full(ROWS, bool(case.complexes)))
     design, curated = np.hstack(blocks), np.concatenate(is_curated)
-    ranking = fit(design, np.concatenate(added) * 1.0, RIDGE)[: len(features)]
+    ranking = fit(design, np.concatenate(added).astype(np.float64), RIDGE)[: len(features)]
     scores = ranking @ design[: len(features), curated]
     constant, slope = fit(np.vstack([np.ones(len(scores)), scores]), np.concatenate(known)[curated], RIDGE)
     return dict(zip(["constant", *features], np.append(constant, slope * ranking).round(3).tolist(), strict=True))

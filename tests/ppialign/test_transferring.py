@@ -193,3 +193,13 @@ def test_mistakes_name_their_cause(target, options, message):
 def test_hits_that_miss_the_target_give_a_warning_and_no_prediction(caplog):
     found = transfer(["sec3"], Network.from_edges([("SEC3", "EXO84")]), [("other", "SEC3", 200)])
     assert found.interactions.empty and "joins no pair of networks" in caplog.text
+
+
+@pytest.mark.parametrize("attributes", [{}, {"direct": np.zeros(10), "weight": np.ones(10)}])
+def test_networks_without_a_direct_edge_give_empty_tables(attributes):
+    def without_direct_edges(network):
+        return replace(network, edges=network.edges[: 10 if attributes else 0], edge_attributes=attributes)
+
+    source = Network.from_edges(CLIQUE)
+    found = from_one(without_direct_edges(source), without_direct_edges(Network.from_edges(combinations("abcde", 2))))
+    assert found.interactions.empty and found.complexes.empty
