@@ -1,7 +1,7 @@
-"""Search the near-identical records of a proteome once, whatever their ids say.
+"""Search the isoforms of a proteome once, whatever their ids say.
 
-Isoforms, strain variants and fresh duplicates are known by their sequences. Only the longest of each set is searched,
-so the others neither cost time nor crowd out true partners. They are then aligned to what it hits.
+Isoforms differ by whole blocks, and paralogs by scattered substitutions. Only the longest of a set of isoforms is
+searched, so the others neither cost time nor crowd out true partners. They are then aligned to what it hits.
 """
 
 from __future__ import annotations
@@ -17,10 +17,11 @@ from data_loaders.search.alignments import PairAligner
 from data_loaders.search.matches import Matches, pair_keys, ranks
 from data_loaders.search.proteins import Proteins
 from data_loaders.search.scoring import UNKNOWN
-from ppialign.runtime.compilation import lean_kernel
+from ppialign.runtime.compilation import lean_helper, lean_kernel
 from ppialign.runtime.threads import Workers
 
 WORD, SAMPLED = 12, 16  # records are compared by one in 16 of their words of 12 residues, which seldom recur by chance
+ANCHOR = 6  # equal residues in a row show where two forms meet again
 MIN_SHARED_WORDS = 0.4  # of a record's
 MAX_LOST_BITS, MAX_LOST_SHARE = 120, 0.3  # of a record's score with itself; more could hide a domain of its own
 MIN_LENGTH_SHARE = 0.5  # of the longest form, whose best hits may all lie outside a smaller fragment
@@ -74,6 +75,7 @@ def find_isoforms(proteins: Proteins, pool: Workers, report: Callable[[int, int]
         lengths = aligner.lengths(pairs)
         fits = own_bits - found.bits <= np.minimum(MAX_LOST_BITS, MAX_LOST_SHARE * own_bits)
         fits &= lengths[0] >= MIN_LENGTH_SHARE * lengths[1]
+        _drop_substituted(proteins.codes, proteins.starts[pairs], lengths, np.ascontiguousarray(diagonals), fits)
         fits &= ranks(pairs[1], found.bits * fits) < MAX_FORMS - 1
         for field, fitting in zip(to_longest, found.select(fits), strict=True):
             field[..., pairs[0, fits]] = fitting
@@ -153,3 +155,28 @@ def _sample_words(codes: NDArray, starts: NDArray, lengths: NDArray, records: ND
                 words[count, 0], words[count, 1], words[count, 2] = word, record, position
                 count += 1
     return count
+
+
+@lean_kernel
+def _drop_substituted(codes: NDArray, starts: NDArray, lengths: NDArray, diagonals: NDArray, fits: NDArray) -> None:
+    """Two forms that part and then meet again on the same diagonal differ by a substitution, and do not fit."""
+    for pair in range(len(fits)):
+        a = codes[starts[0, pair] : starts[0, pair] + lengths[0, pair]]
+        b = codes[starts[1, pair] : starts[1, pair] + lengths[1, pair]]
+        i, last = 0, len(b)
+        while fits[pair] and i < len(a):
+            fits[pair] = _equal_run(a, b, i, last) < ANCHOR
+            step = 1
+            for diagonal in range(diagonals[0, pair], diagonals[1, pair] + 1):
+                run = _equal_run(a, b, i, diagonal)
+                if run >= max(ANCHOR, step):
+                    step, last = run, diagonal
+            i += step
+
+
+@lean_helper
+def _equal_run(a: NDArray[np.uint8], b: NDArray[np.uint8], start: int, diagonal: int) -> int:
+    end = start
+    while end < len(a) and 0 <= end + diagonal < len(b) and a[end] == b[end + diagonal]:
+        end += 1
+    return end - start

@@ -301,6 +301,14 @@ def test_isoforms_are_searched_once_and_take_no_partners_place(monkeypatch):
     assert list(map(len, searched)) == [2, 2]
 
 
+def test_each_member_of_a_close_family_finds_its_own_ortholog():
+    members = [mutant(protein(0, 300), 0.02, n) for n in range(80)]
+    first, second = (
+        proteome(**{f"p{n}": mutant(own, 0.005, n + k) for n, own in enumerate(members)}) for k in (100, 200)
+    )
+    assert sum(a == b for a, b in search(first, second, max_hits=3)) >= 78
+
+
 def test_a_form_with_a_domain_of_its_own_is_searched_too():
     first = proteome(long=protein(0, 600) + protein(1, 100), other=protein(0, 600) + protein(2, 90))
     assert set(search(first, proteome(b=protein(2, 90)))) == {("other", "b")}
