@@ -20,7 +20,7 @@ WARM = 0.7  # edges: loose pairs melt, a true correspondence does not
 SAMPLING = 0.15  # the inverse of a conserved edge's log-likelihood ratio, about 7 in sparse networks
 DENSEST = 0.95  # the probability of an edge inside a complex; at 1 its edges would say nothing
 FROZEN = 0.02  # no move loses even a fraction of an edge
-SMALL_SIZE, MOST_CHAINS = 0.2, 48  # together, such chains take about a twentieth of a second
+SMALL_SIZE, MOST_CHAINS = 0.2, 48  # together, such chains take some milliseconds
 AGREEMENT_WEIGHT = 0.3  # edges for a pair that all samples have: it breaks ties but gives up no edge
 
 FILL_SHARE = 0.8  # of the moves; more would raise S3 by a few thousandths, with pairs that mean nothing
