@@ -14,12 +14,14 @@ from collections.abc import Callable, Iterator
 
 from data_loaders.text.headers import Row
 from data_loaders.text.tables import Table
+from ppialign.naming.column_names import column_name
 from ppialign.naming.identifiers import examples
 
 _NUMBER = re.compile(r"[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?")
 _SEED_ORTHOLOG = re.compile(r"[0-9]+[.,]\S+")  # a taxon and a protein
 _LISTED = re.compile(r"GO:[0-9]{7}(?:\([^()]*\))?", re.IGNORECASE)
 _TERM = re.compile(r"GO:[0-9]{7}", re.IGNORECASE)
+_QUERY, _TERMS = ("query", "query_name"), ("gos", "go_terms")  # in the headers of eggNOG-mapper 2 and 1
 
 
 def _is_eggnog_row(cells: Row) -> bool:
@@ -56,3 +58,19 @@ def pipeline_rows(table: Table, pipeline: str) -> Iterator[tuple[str, list[str]]
             yield cells[0], _TERM.findall(",".join(lists))
     if not has_terms:
         raise table.error(f"a table of {pipeline} without any GO term; {_REMEDIES[pipeline]}")
+
+
+def is_eggnog_header(cells: Row) -> bool:
+    names = {*map(column_name, cells)}
+    return not names.isdisjoint(_QUERY) and not names.isdisjoint(_TERMS)
+
+
+def rearranged_rows(table: Table) -> Iterator[tuple[str, list[str]]]:
+    """Each row's protein and terms by eggNOG-mapper's header, after columns were removed or moved."""
+    protein, terms = table.columns(_QUERY, _TERMS) or (0, 0)
+    is_last = terms == len(table.header or ()) - 1  # then the commas between terms may have split the cell
+    for line, cells in table.rows():
+        listed = ",".join(cells[terms:] if is_last else cells[terms : terms + 1])
+        if protein >= len(cells) or _LISTED.sub("", listed).strip(",;| -") not in ("", "NA"):
+            raise table.error(f"expected a query and its GO terms, found ({examples(cells)}); correct the row", line)
+        yield cells[protein], _TERM.findall(listed)

@@ -15,7 +15,7 @@ from functools import cache
 from operator import itemgetter
 from typing import Any
 
-from data_loaders.annotation_pipelines import find_pipeline, pipeline_rows
+from data_loaders.annotation_pipelines import find_pipeline, is_eggnog_header, pipeline_rows, rearranged_rows
 from data_loaders.evidence_codes import NO_DATA, doubt_about
 from data_loaders.text.files import FilePath
 from data_loaders.text.headers import MAX_TITLE_ROWS, Row
@@ -64,10 +64,14 @@ def read_annotations(path: FilePath, *, all_evidence: bool = False, networks: Se
     with open_table(path, comments="!#", header=False) as table:
         if table.head.lstrip().startswith(("format-version:", "[Term]")):
             raise table.error("an OBO file, not annotations; give it as --ontology")
+        if table.head.startswith("##gff-version"):
+            raise table.error("a GFF file, which is not read; give InterProScan's TSV, or eggNOG-mapper's annotations")
         if "!gaf-version" in table.head[:100].lower() or _mostly(table, _GAF):
             annotations = _read_gaf(table)
         elif pipeline := find_pipeline(table):
-            annotations = _read_pipeline(table, pipeline)
+            annotations = _read_pipeline(table, pipeline, pipeline_rows(table, pipeline))
+        elif table.seek_header(is_eggnog_header):
+            annotations = _read_pipeline(table, "eggNOG-mapper", rearranged_rows(table))
         elif columns := _find_columns(table):
             annotations = _read_table(table, columns, networks)
         elif re.search(r"(?i)!\s*gpad?-version", table.head[:100]) or _mostly(table, _GPAD):
@@ -132,9 +136,9 @@ class _Statements:
         return Annotations(dict(self.terms), dict(self.negated), **details)
 
 
-def _read_pipeline(table: Table, pipeline: str) -> Annotations:
+def _read_pipeline(table: Table, pipeline: str, rows: Iterator[tuple[str, list[str]]]) -> Annotations:
     found = _Statements()
-    for protein, terms in pipeline_rows(table, pipeline):
+    for protein, terms in rows:
         found.terms.setdefault(name := as_id(protein), set())
         for term in terms:
             found.add(name, term, "IEA")

@@ -23,6 +23,7 @@ from data_loaders.text.files import FilePath
 from data_loaders.text.headers import is_number
 from data_loaders.text.tables import Table, open_table
 from ppialign.errors import InputError, Unjoined
+from ppialign.model.hit_scores import converted
 from ppialign.model.score_types import SCORE_TYPES, score_type_of
 from ppialign.model.similarity import LARGEST_EVALUE, TINY_EVALUE, Similarity, are_evalues, selected
 from ppialign.naming.column_names import LOWER_IS_BETTER, column_name, protein_columns, role, score_columns
@@ -30,6 +31,7 @@ from ppialign.naming.identifiers import examples, protein_of_structure
 
 STANDARD = "qseqid sseqid pident length mismatch gapopen qstart qend sstart send evalue bitscore"
 BLAST_WIDTH = 12
+FOLDSEEK_SERVER = "query target pident alnlen mismatch gapopen qstart qend tstart tend prob evalue bits qlen tlen"
 
 _NO_HITS = "no hits; give rows of two ids and a score, or of two orthologs, or leave the table out"
 _QUERY = "query_id", "qseqid", "query", "query_acc_ver", "qaccver", "query_acc", "qacc"
@@ -62,20 +64,22 @@ def read_similarity(path: FilePath, score_type: str | None = None, columns: str 
             raise table.error("sequences, not hits; give FASTA files to --sequences or to `ppialign similarity`")
         if not table.sample:
             raise Unjoined(f"{table.name}: {_NO_HITS}")
-        table.header = _header(table, columns)
+        are_structures = any(protein_of_structure(cell) for row in table.sample for cell in row[:2])
+        table.header = _header(table, columns, are_structures)
         if (
             score_type in (None, "orthologs")
             and (known := read_orthologs(table, score_type == "orthologs")) is not None
         ):
             return known
-        are_structures = any(protein_of_structure(cell) for row in table.sample for cell in row[:2])
         proteins = table.columns(_QUERY, _SUBJECT) or protein_columns(table.header)
         column, name = _score_column(table, proteins, score_type)
         stated = score_type or score_type_of(name)
         z_score, within = (table.column(own) if stated == "bits" else None for own in ("z_score", "within"))
         texts, coverage = [k for k in (z_score, within) if k is not None], Coverage(table)
         width = max(len(table.header or ()) or table.width, 3)
-        signed = stated in (None, "similarity")  # cosines and correlations may be negative
+        of_foldseek = stated == "structure" or (are_structures and stated == "bits")
+        # Cosines and correlations may be negative, and so may Foldseek's bits, after its correction for composition.
+        signed = stated in (None, "similarity") or of_foldseek
         ids, ends, blocks = Ids(), [], []
         numbers, required = {column, *coverage.columns}, max(*proteins, column) + 1
         for block in Columns(table, width, [*proteins, *texts], numbers, required, counts=coverage.counts).blocks():
@@ -84,9 +88,11 @@ def read_similarity(path: FilePath, score_type: str | None = None, columns: str 
         if not blocks:
             raise Unjoined(f"{table.name}: {_NO_HITS}")
         scores, *others = map(np.concatenate, zip(*blocks, strict=True))
+        scores = np.maximum(scores, 0) if of_foldseek else scores
         if not score_type:
             score_type = _score_type(table, column, name, scores)
-            score_type = "structure" if are_structures and score_type == "bits" else score_type
+            if are_structures and score_type in ("bits", "evalue"):
+                scores, score_type = np.maximum(converted(scores, score_type), 0), "structure"
     details = {"format": "blast" if width > 3 and z_score is None else "triples", "rows": len(scores)}
     details["values"] = "e-values" if score_type == "evalue" else "scores"
     pairs, values = np.concatenate(ends), dict(zip([*texts, *coverage.columns], others, strict=True))
@@ -117,7 +123,7 @@ def _without_file_names(hits: Similarity) -> Similarity:
     return replace(hits, ids=tuple(numbering), first=numbers[hits.first], second=numbers[hits.second])
 
 
-def _header(table: Table, columns: str | None) -> list[str] | None:
+def _header(table: Table, columns: str | None, are_structures: bool) -> list[str] | None:
     """The names of the columns: the user's, the file's, or BLAST's standard ones if the rows fit them."""
     if columns:
         words = re.sub(r"^\s*(?:--?outfmt)?[\s\"'=]*(?:\d+\b)?|delim=\S+|[\"']", " ", columns).replace(",", " ")
@@ -129,6 +135,9 @@ def _header(table: Table, columns: str | None) -> list[str] | None:
     if fields := re.search(r"^# Fields: (.*)", table.head, re.MULTILINE) if "# Fields" in table.head else None:
         return [column_name(name) for name in fields[1].split(",")]
     is_wide = not table.header and table.width >= BLAST_WIDTH
+    served = FOLDSEEK_SERVER.split()
+    if are_structures and is_wide and table.width > len(served) and all(map(_is_served, table.sample)):
+        return served + [""] * (table.width - len(served))
     if is_wide and all(_is_standard(row) for row in table.sample if len(row) >= BLAST_WIDTH):
         return STANDARD.split() + [""] * (table.width - BLAST_WIDTH)
     return table.header
@@ -138,6 +147,11 @@ def _is_standard(row: list[str]) -> bool:
     """Seven counts and then an e-value, which is never a large whole number."""
     counts = all(is_number(cell) and "e" not in cell.lower() for cell in row[3:10])
     return counts and not re.fullmatch(r"[1-9]\d{2,}", row[10]) and not re.search(r"\de-\d\d", row[11].lower())
+
+
+def _is_served(row: list[str]) -> bool:
+    """Foldseek's server puts a probability before the e-value, and the aligned residues after the lengths."""
+    return bool(re.fullmatch(r"[01](?:\.\d+)? \S+ -?\d+ \d+ \d+ [A-Za-z-]+", " ".join(row[10:16])))
 
 
 def _score_column(table: Table, proteins: tuple[int, int], score_type: str | None) -> tuple[int, str]:

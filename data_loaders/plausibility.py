@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from data_loaders.text.headers import Row, cells, is_number, shape
 from ppialign.model.similarity import UNLIKELY_SCORE, are_evalues
 from ppialign.naming.column_names import PROTEIN, column_name, names_ids, names_pair, role
+from ppialign.naming.non_proteins import cause_of
 
 RARE_SHAPE = 0.05  # of the ids; a header's words may by chance have the pattern of a few gene symbols
 SHAPES_SEEN = 2000  # ids, which is enough to know their usual patterns
@@ -28,7 +29,7 @@ _TOTAL = re.compile(r"[^\W\d]{3}\D* [1-9][\d.,]*|\(?[1-9]\d* [^\W\d]{3}\D*")
 
 
 def scores_among(ids: Iterable[str]) -> list[str]:
-    return [name for name in ids if _FRACTION.fullmatch(name)]
+    return [name for name in ids if _FRACTION.fullmatch(name) and not cause_of(name)]
 
 
 def has_missing_numbers(ids: Sequence[str]) -> bool:

@@ -145,7 +145,8 @@ def _with_outsiders(pairs: Counterparts, hits: Hits, widened: Hits) -> Counterpa
         nodes[nodes >= size] = network.locate(hits.outside_ids[k - size] for k in nodes[nodes >= size].tolist())
         ends.append(nodes)
     added = {"nodes1": ends[0], "nodes2": ends[1], "confidence": confidence[kept], "covered": hits.covered[kept]}
-    added |= {"bit_score": hits.scores[kept], "reciprocal_best": widened.at(widened.reciprocal_best, *ends)}
+    added["bit_score"] = hits.shown_scores(hits.scores[kept])
+    added["reciprocal_best"] = widened.at(widened.reciprocal_best, *ends)
     arrays: dict[str, Any] = {
         name: np.concatenate([own, added.get(name, np.zeros((len(ends[0]), *own.shape[1:]), own.dtype))])
         for name, own in vars(pairs).items()

@@ -19,7 +19,7 @@ from data_loaders import plausibility
 from data_loaders.building import Edges, build_network
 from data_loaders.ids.numbering import Ids
 from data_loaders.options import ReadOptions
-from data_loaders.text.columns import Columns
+from data_loaders.text.columns import Block, Columns
 from data_loaders.text.headers import cells, is_numeric
 from data_loaders.text.tables import Table, as_id
 from ppialign.errors import InputError
@@ -37,7 +37,6 @@ from ppialign.naming.column_names import (
     weight_column,
 )
 from ppialign.naming.identifiers import examples
-from ppialign.naming.row_marks import row_marks
 
 OPTIONS = {"header", "columns", "min_score"}
 ORDER = 2
@@ -118,6 +117,8 @@ def _read_columns(table: Table, width: int, proteins: tuple[int, int], columns: 
                 block, gaps = block.where(filled), gaps + int((~filled).sum())
         after_blanks.update((np.flatnonzero(np.diff(block.lines) > 1)[:ROWS_SEEN] + 1 + sum(map(len, ends))).tolist())
         ends.append(ids.pairs(block, proteins))
+        if weight >= 0 and weight not in marks.columns:
+            _refuse_signs(block, weight, proteins)
         for name, k in columns.items():
             values[name].append(block.scores(k) if k == weight else block.numbers(k))
         marks.add(block.texts)
@@ -127,10 +128,17 @@ def _read_columns(table: Table, width: int, proteins: tuple[int, int], columns: 
 
 
 def _marks(table: Table, proteins: tuple[int, int], width: int) -> Marks:
-    names = dict(enumerate(table.header or ()))
-    if not names and width == 3 and not is_numeric(table.sample, 2):  # numbers there are a weight
-        names = {2: "label"}
-    return Marks({k: row_marks(name, cells(table.sample, k)) for k, name in names.items() if k not in proteins})
+    names = table.header or (["", "", ""] if width == 3 else [])
+    others = {k: name for k, name in enumerate(names) if k not in proteins and (k or role(name) != ROW_NUMBER)}
+    return Marks({k: (name, cells(table.sample, k)) for k, name in others.items()}, proteins)
+
+
+def _refuse_signs(block: Block, weight: int, proteins: tuple[int, int]) -> None:
+    values = block.numbers(weight)
+    if values.min(initial=0) == -1 and np.isin(values, (-1, 0, 1)).all():
+        doubt = f"cannot tell whether -1 in column {weight + 1} marks a negative example or an inhibition"
+        remedy = f"head the column 'label' to drop such rows, or pass --columns {proteins[0] + 1},{proteins[1] + 1}"
+        block.refuse(values == -1, f"{doubt}; {remedy} to keep them")
 
 
 def _question(table: Table, doubt: str, option: str) -> InputError:

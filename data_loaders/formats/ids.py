@@ -16,7 +16,8 @@ from data_loaders.text.tables import SAMPLE_ROWS, Table, as_id, lines_of
 from ppialign.model.network import Network, Origin
 from ppialign.model.screening import screen
 from ppialign.naming.column_names import names_ids
-from ppialign.naming.identifiers import MAX_ID, examples, short_forms
+from ppialign.naming.identifiers import MAX_ID, examples, is_accession, short_forms
+from ppialign.naming.non_proteins import cause_of, members_of
 
 OPTIONS = {"header"}
 ORDER = 1.5  # after SIF, in which a node may stand alone
@@ -40,7 +41,7 @@ def read(table: Table, options: ReadOptions) -> Network:
             header = line
         if line == header:  # joined files repeat it
             continue
-        if not options.format and not _is_one_id(line):
+        if not options.format and not _is_one_id(line) and not _is_protein_group(line):
             found = f"expected one id a line, found {examples([line])}"
             raise table.error(f"{found}; give a list of ids, or two ids in every line", number)
         if len(line) > MAX_ID:
@@ -77,7 +78,11 @@ def _filled(table: Table, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[in
 
 
 def _is_one_id(line: str) -> bool:
-    return not re.search(r"[\s;`]|,(?!\d)", line)
+    return not re.search(r"[\s`]|,(?!\d)", line) and members_of(line) == [line]
+
+
+def _is_protein_group(line: str) -> bool:
+    return all(is_accession(member) or cause_of(member) for member in members_of(line))
 
 
 def _are_joined_pairs(ids: list[str]) -> bool:

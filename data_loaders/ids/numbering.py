@@ -43,9 +43,8 @@ class Ids:
         for k in columns:
             codes, values = block.texts[k]
             if "" in values or max(map(len, values), default=0) > MAX_ID:
-                empty = "empty or an error such as #N/A" if block.table.name.endswith(".xlsx") else "empty"
                 lengths = np.array([len(value) for value in values])[codes]
-                block.refuse(lengths == 0, f"column {k + 1} is {empty}; fill it in or remove the row")
+                block.refuse(lengths == 0, f"column {k + 1} is empty; fill it in or remove the row")
                 block.refuse(lengths > MAX_ID, f"column {k + 1} is longer than the limit of {MAX_ID} characters")
         ends = np.column_stack([self._numbering.of(block.texts[k]) for k in columns])
         self._rows += len(block)

@@ -6,7 +6,8 @@ import csv
 import io
 import re
 import zipfile
-from typing import IO
+from collections.abc import Iterator
+from typing import IO, NamedTuple
 
 from python_calamine import CalamineError, CalamineWorkbook
 
@@ -17,16 +18,23 @@ MAX_CELLS = 12_000_000  # a full sheet of 11 columns; calamine holds every cell 
 MAX_XML = 600 << 20  # about what that many cells take
 
 _REFERENCE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})(\d{1,12})""")
-_OVERLAP = 64  # bytes, so that no reference is lost between two reads
+_ERROR_TYPE = re.compile(rb"""t=["']e["'](?=[^<>]{0,200}>)""")
+
+
+class _Survey(NamedTuple):
+    cells: int  # from A1 to the last row and column of all sheets; one far cell would make calamine abort
+    has_errors: bool
 
 
 def sheet_as_text(archive: zipfile.ZipFile, file: IO[bytes], name: str, sheet: str | None) -> IO[bytes]:
     """The only sheet that has cells, or the one whose name contains `sheet`."""
     if "xl/workbook.xml" not in archive.namelist():
         raise InputError(f"{name}: a document, but no .xlsx workbook; save the table as .xlsx, CSV or TSV")
-    if sum(entry.file_size for entry in archive.infolist()) > MAX_XML or _extent(archive) > MAX_CELLS:
+    size = sum(entry.file_size for entry in archive.infolist())
+    if size > MAX_XML or (survey := _survey(archive)).cells > MAX_CELLS:
         limit = f"the limit of {MAX_CELLS:,} cells or {MAX_XML >> 20} MB"
         raise InputError(f"{name}: a workbook above {limit}; save the sheet as CSV or TSV")
+    file = _with_errors_as_text(archive) if survey.has_errors else file
     file.seek(0)
     try:
         workbook = CalamineWorkbook.from_filelike(file)
@@ -54,16 +62,38 @@ def _text(value: object) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value).replace("\n", " ")
 
 
-def _extent(archive: zipfile.ZipFile) -> int:
-    """The cells from A1 to the last row and column of all sheets. One far cell would make calamine abort."""
-    cells = 0
+def _survey(archive: zipfile.ZipFile) -> _Survey:
+    cells, has_errors = 0, False
     for entry in archive.infolist():
-        rows, letters, data = 0, {b""}, b""
-        with archive.open(entry) as content:
-            while len(data := data[-_OVERLAP:] + content.read(1 << 22)) > _OVERLAP:
-                found = _REFERENCE.findall(data)
-                letters |= {column for column, _ in found}
-                rows = max(rows, *map(int, {row for _, row in found}), 0)
+        rows, letters = 0, {b""}
+        for data in _pieces(archive, entry):
+            found = _REFERENCE.findall(data)
+            letters |= {column for column, _ in found}
+            rows = max(rows, *map(int, {row for _, row in found}), 0)
+            has_errors |= bool(_ERROR_TYPE.search(data))
         widths = (sum(26**k * (letter - 64) for k, letter in enumerate(column.upper()[::-1])) for column in letters)
         cells += rows * max(1, *widths)
-    return cells
+    return _Survey(cells, has_errors)
+
+
+def _with_errors_as_text(archive: zipfile.ZipFile) -> IO[bytes]:
+    """A copy of the workbook in which `#N/A` is text, as in a CSV file. Calamine would give an empty cell."""
+    copy = io.BytesIO()
+    with zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as written:
+        for entry in archive.infolist():
+            with written.open(entry.filename, "w") as content:
+                for data in _pieces(archive, entry):
+                    content.write(_ERROR_TYPE.sub(b't="str"', data))
+    return copy
+
+
+def _pieces(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
+    """Some megabytes of XML at a time, cut at the end of a tag."""
+    rest = b""
+    with archive.open(entry) as content:
+        while data := content.read(1 << 22):
+            data = rest + data
+            end = data.rfind(b">") + 1 or len(data)
+            rest = data[end:]
+            yield data[:end]
+    yield rest

@@ -70,7 +70,10 @@ class Pairwise:
 
     def likely_scores(self, found: Mapping[SpeciesPair, Counterparts]) -> sparse.csr_array:
         likely = {pair: own.confident(LIKELY) for pair, own in found.items()}
-        blocks: dict[SpeciesPair, Any] = {pair: (own.nodes1, own.nodes2, own.bit_score) for pair, own in likely.items()}
+        blocks: dict[SpeciesPair, Any] = {  # known orthologs have no scores, and all tie
+            pair: (own.nodes1, own.nodes2, np.nan_to_num(np.asarray(own.bit_score), nan=1))
+            for pair, own in likely.items()
+        }
         return self.species.matrix(blocks)
 
     def have_hit(self, weighed: Mapping[SpeciesPair, Counterparts]) -> NDArray[np.bool_]:

@@ -25,7 +25,7 @@ class Alignment(Matching):
     Args:
         confidence: the probability that the two are orthologs, or one protein in two versions of a network.
         evidence: "anchor", "sequence", "topology", or "none" for a pair that only fills a place.
-        bit_score: the pair's best hit, or 0.
+        bit_score: the pair's best hit, or 0; NaN with known orthologs.
         conserved: the first protein's interactions that the second has with a likely counterpart; 0 for a filler.
         matched: those that the one-to-one pairs map onto an interaction, fillers included, as EC and S3 count them.
         runner_up, runner_up_confidence: the position in `network2` of the next most likely partner, or -1.

@@ -24,7 +24,7 @@ class Counterparts(Pairs):
 
     Args:
         confidence: the probability that the two are orthologs, or one protein in two versions of a network.
-        bit_score: the pair's best hit, or 0.
+        bit_score: the pair's best hit, or 0; NaN with known orthologs.
         reciprocal_best: whether that hit is the one best of both proteins.
         conserved: the interactions of the first protein that the second has with a likely counterpart.
         aligned: whether the one-to-one alignment chose the pair.

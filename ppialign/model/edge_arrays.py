@@ -12,9 +12,9 @@ from scipy import sparse
 
 from ppialign.errors import InputError
 from ppialign.model.screening import Marks, screen, warn_of_damage
+from ppialign.naming.baits import Preys
 from ppialign.naming.column_names import column_name, names_pair, protein_columns, sides, weight_column
 from ppialign.naming.identifiers import examples
-from ppialign.naming.row_marks import row_marks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -80,7 +80,7 @@ def from_frame(frame: pd.DataFrame) -> tuple[Parts, dict[str, int]]:
     header = [column_name(str(name)) for name in frame.columns]
     proteins = protein_columns(header)
     others = [k for k, name in enumerate(header) if k not in proteins and name != "unnamed_0"]
-    marks = _marks(frame, {k: header[k] for k in others})
+    marks = _marks(frame, {k: header[k] for k in others}, proteins)
     others = [k for k in others if k not in marks.columns]
     numeric = [k for k in others if frame.dtypes.iloc[k].kind in "biuf"]
     is_named = proteins[1] in sides(header, proteins[0]) and names_pair([header[k] for k in proteins])
@@ -100,11 +100,17 @@ def from_frame(frame: pd.DataFrame) -> tuple[Parts, dict[str, int]]:
     attributes = {header[k]: values for k, values in columns.items() if np.isfinite(values).all()}
     weight = weight_column(header, others, numeric, [k for k in numeric if (columns[k] >= 0).all()])
     attributes |= {"weight": columns[weight[0]]} if weight else {}
-    return _screened(list(index), np.array(ends, np.int32).reshape(-1, 2), attributes, marks)
+    ids = list(index)
+    if {"bait", "prey", "preygene"} <= {*header}:  # SAINTexpress's list
+        baits, preys, genes = (frame.iloc[:, header.index(name)].fillna("") for name in ("bait", "prey", "preygene"))
+        named = Preys([*map(str, baits.unique())], {*zip(map(str, preys), map(str, genes), strict=True)})
+        ids = [named.name(str(id_)) for id_ in ids]
+    return _screened(ids, np.array(ends, np.int32).reshape(-1, 2), attributes, marks)
 
 
-def _marks(frame: pd.DataFrame, names: Mapping[int, str]) -> Marks:
-    marks = Marks({k: row_marks(name, [*map(str, frame.iloc[:MARKS_SEEN, k].dropna())]) for k, name in names.items()})
+def _marks(frame: pd.DataFrame, names: Mapping[int, str], proteins: tuple[int, int]) -> Marks:
+    samples = {k: (name, [*map(str, frame.iloc[:MARKS_SEEN, k].dropna())]) for k, name in names.items()}
+    marks = Marks(samples, proteins)
     coded = {k: frame.iloc[:, k].factorize(use_na_sentinel=False) for k in marks.columns}
     marks.add({k: (codes, list(map(str, values))) for k, (codes, values) in coded.items()})
     return marks
@@ -118,6 +124,9 @@ def _screened(
 ) -> tuple[Parts, dict[str, int]]:
     found = screen(list(map(str, ids)), ends, attributes.get("weight"), marks.rows())
     dropped, ends = dict(sorted((+found.dropped).items())), ends[found.kept]
+    if dropped and not len(ends):
+        causes = ", ".join(f"{cause}: {rows:,}" for cause, rows in dropped.items())
+        raise InputError(f"data frame: every row was dropped ({causes}); check the ids, weights and labels")
     warn_of_damage("data frame", dropped, found.details)
     index: dict[Hashable, int] = {}
     positions = np.zeros(len(ids), np.int32)

@@ -107,6 +107,10 @@ class Hits:
         """From one value a hit to one for each of the given pairs. A pair without a hit gets 0."""
         return np.append(values, np.zeros(1, values.dtype))[self.find(rows, columns)]
 
+    def shown_scores(self, scores: Doubles) -> Doubles:
+        """Some of these hits' scores as results give them. Known orthologs have none."""
+        return np.full(len(scores), np.nan) if self.score_type == "orthologs" else scores
+
     def covered_at(self, rows: NDArray[np.integer], columns: NDArray[np.integer]) -> Doubles:
         """The shares that the hit of each of the given pairs spans, or NaN."""
         return np.vstack([self.covered, [np.nan, np.nan]])[self.find(rows, columns)]

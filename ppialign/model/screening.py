@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ppialign.naming.identifiers import examples
 from ppialign.naming.non_proteins import DAMAGE, causes_among, leading_protein
+from ppialign.naming.row_marks import row_marks
 
 SHOWN_ROWS = 5
 
@@ -62,8 +63,13 @@ def screen(
 class Marks:
     """Collects the cause for which each row's own columns call it no interaction, one block of rows after another."""
 
-    def __init__(self, columns: Mapping[int, Mapping[str, str]]) -> None:
-        self.columns = {k: words for k, words in columns.items() if words}
+    def __init__(self, samples: Mapping[int, tuple[str, Sequence[str]]], proteins: tuple[int, int]) -> None:
+        """`samples` has the name and the first filled cells of each column beside the `proteins`."""
+        marks = {
+            k: row_marks(name, cells, is_alone=len(samples) == 1, is_between=min(proteins) < k < max(proteins))
+            for k, (name, cells) in samples.items()
+        }
+        self.columns = {k: words for k, words in marks.items() if words}
         self._rows: dict[str, list[NDArray[np.bool_]]] = {c: [] for own in self.columns.values() for c in own.values()}
 
     def add(self, cells: Mapping[int, tuple[NDArray[np.integer], Sequence[str]]]) -> None:

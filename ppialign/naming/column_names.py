@@ -19,9 +19,14 @@ _ROLES = {
     "|participant|uniprot(?:kb)?)_?(?:[012abxy]_?)?){1,5}$",
     LOWER_IS_BETTER: r"(?:^|_)(?:(?:adj)?[epq]_?val(?:ue)?s?|[pq]$|p_?adj(?:ust(?:ed)?)?|adj_?p|pep|expect|cost|rank)"
     r"(?:_|$)|[pq]val|fdr|bonferroni|dist(?:_|$)|distance|dissimilarity|divergence|rmsd|mismatch",
-    SCORE: r"weight|score|conf|bits|similarity|prob|identity|pident|^(?:sim|value|w)$",
+    SCORE: r"weight|score|conf|bits|similarity|prob|identity|pident|^(?:sim|value|w|avgp)$",
 }
-_NO_MEASURE = re.compile(r"(?:^|_)(?:ids?|year|date|species|organism)(?:_|$)|pmid|pubmed|tax(?:id|on)|entrez")
+# Facts about an interaction that say nothing of its strength, so that 0 or "no" there does not deny it.
+_NO_MEASURE = re.compile(
+    r"(?:^|_)(?:ids?|year|date|species|organism|sign|direct(?:ed|ion)|split|train|test|cluster|module|novel|new|known)"
+    r"(?:_|$)|pmid|pubmed|tax(?:id|on)|entrez|^in_|^(?:is_)?(?:cv_)?(?:fold|effect|mor|direct|regulation|stimulation"
+    r"|activation|inhibition|reciprocal|conserved|genetic)$"
+)
 # The defaults of R and pandas, the u v of graph libraries, molecule_a molecule_b and p1_id p2_id
 _TWINS = re.compile(r"([vxpn]|var)1 (?:\1)2|level_0 level_1|u v|([a-z_]{4,})_[1a] \2_[2b]|\w+_id\w* \w+_id\w*")
 _GENE_SYMBOLS = re.compile(r"(?=.*\d)([A-Z]{2,4})\d? (?!\1\d)[A-Z]{2,4}\d?")  # SRC and NET1 are genes
@@ -47,7 +52,7 @@ def names_pair(cells: Sequence[str]) -> bool:
 def names_ids(cell: str) -> bool:
     """Whether a cell, as it is written, is a usual name for a column of ids, and no gene such as ID1 or SRC."""
     name = column_name(cell)
-    is_usual = role(name) == PROTEIN or re.fullmatch(r"(?:[a-z]+_)+(?:ids?|names?)|(?:gene|protein)s|x", name)
+    is_usual = role(name) == PROTEIN or re.fullmatch(r"(?:[a-z]+_)+(?:ids?|names?|symbols?)|(?:gene|protein)s|x", name)
     return bool(is_usual) and not re.fullmatch(r"(?i:[a-z]{1,3}\d|src|dst)|X", cell)
 
 
@@ -76,7 +81,12 @@ def protein_columns(header: Sequence[str] | None) -> tuple[int, int]:
 def score_columns(header: Sequence[str] | None) -> list[int]:
     """The columns that are named like a score, the plainest name first."""
     scores = {k: name for k, name in enumerate(header or ()) if role(name) == SCORE}
-    return sorted(scores, key=lambda k: scores[k] not in ("weight", "combined_score", "score"))
+    return sorted(scores, key=lambda k: (scores[k] not in ("weight", "combined_score", "score"), scores[k] == "avgp"))
+
+
+def may_be_weight(name: str) -> bool:
+    """Whether a higher value in a column of this name may speak for an interaction."""
+    return role(name) != LOWER_IS_BETTER and not _NO_MEASURE.search(name)
 
 
 def weight_column(header: Sequence[str], others: list[int], numeric: list[int], unsigned: list[int]) -> list[int]:
@@ -84,5 +94,5 @@ def weight_column(header: Sequence[str], others: list[int], numeric: list[int], 
 
     That one must be `unsigned`, without gaps or negative numbers, because it may be a correlation.
     """
-    measures = (k for k in unsigned if role(header[k]) != LOWER_IS_BETTER and not _NO_MEASURE.search(header[k]))
+    measures = (k for k in unsigned if may_be_weight(header[k]))
     return [k for k in score_columns(header) if k in numeric][:1] or [k for k in measures if others == [k]]

@@ -21,7 +21,8 @@ _ISOFORM = re.compile(rf"({ACCESSION})-(?:\d+|PRO_\d+)")
 # Only for RefSeq, Ensembl, TAIR and PomBase: F54D5.1 and F54D5.2 are different genes of the worm.
 _VERSION = re.compile(r"([ANWXY]P_\d+|ENS[A-Z]*\d{11}|AT[1-5CM]G\d{5}|SP[A-Z\d]+\.\d+c?)\.\d+|(.+):pep")
 # Foldseek names a structure by its file, perhaps with a model and a chain. Later versions leave the extension out.
-_ALPHAFOLD = re.compile(r"AF-(.+)-F\d+-model_v\d+(?:[._].*)?")
+_ALPHAFOLD = re.compile(r"AF-(\S+)-F\d+(?:-model_v\d+(?:[._ ].*)?)?")
+_COLABFOLD = re.compile(r"(.+?)_(?:un)?relaxed_rank_\d.*")
 _STRUCTURE_FILE = re.compile(
     r"(.+?)(?:_(?:un)?relaxed_.*|_model(?:_\d+)?)?\.(?:pdb|(?:mm|b)?cif|ent)(?:\.gz)?(?:_MODEL_\d+)?(?:_[A-Za-z\d]{1,4})?"
 )
@@ -46,7 +47,9 @@ def without_isoform(name: str) -> str:
 
 def protein_of_structure(name: str) -> str | None:
     """`AF-P04637-F1-model_v4.cif.gz` and `P04637.pdb_A` as `P04637`, or None for an id that is no structure's file."""
-    match = len(name) <= MAX_ID and (_ALPHAFOLD.fullmatch(name) or _STRUCTURE_FILE.fullmatch(name))
+    match = len(name) <= MAX_ID and (
+        _ALPHAFOLD.fullmatch(name) or _COLABFOLD.fullmatch(name) or _STRUCTURE_FILE.fullmatch(name)
+    )
     return match[1] if match else None
 
 

@@ -1,10 +1,14 @@
-"""Columns that mark some rows as no interactions: labels, flags, and Pathway Commons' types of relation."""
+"""Columns that mark some rows as no interactions: labels, flags, and types of relation or molecule."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
-NEGATIVE = "negative result"
+from ppialign.naming.column_names import may_be_weight
+from ppialign.naming.non_proteins import MOLECULE_TYPES
+
+NEGATIVE, NOT_PHYSICAL = "negative result", "not physical"
 
 PHYSICAL = {"interacts-with", "in-complex-with"}
 OTHER = {
@@ -26,10 +30,25 @@ WITH_CHEMICALS = {
 }
 RELATIONS = PHYSICAL | OTHER | WITH_CHEMICALS
 
-_YES = {"1", "1.0", "+", "true", "yes", "pos", "positive"}
-_NO = {"0", "0.0", "-1", "-1.0", "false", "no", "neg", "negative"}
-_LABELS = {"label", "labels", "class", "y", "interacts", "interacting", "interaction", "is_interaction", "ppi"}
-_LABELS |= {"positive", "is_positive", "truth", "ground_truth", "true_label"}
+_OMNIPATH_TYPES = {
+    **dict.fromkeys(("transcriptional", "mirna_transcriptional"), NOT_PHYSICAL),
+    **dict.fromkeys(("post_transcriptional", "lncrna_post_transcriptional"), "RNA"),
+    "small_molecule_protein": "chemical",
+}
+_TYPE_OF_SIDE = re.compile(
+    r"(?:entity_|node_|molecule_)?type_?(?:[ab12]|source|target)|(?:source|target|head|tail|[xy])_(?:entity_)?type"
+)
+
+# These words speak for themselves, in a column of any name.
+_INTERACTING = {"interacting", "interaction", "interact", "interacts", "binding", "binder"}
+_NOT_INTERACTING = {f"{no}{gap}{word}" for no in ("non", "not", "no") for gap in ("", *"-_ ") for word in _INTERACTING}
+_ONE, _ZERO, _MINUS_ONE = ({f"{number}{end}" for end in ("", ".0", ".00", ",0")} for number in (1, 0, -1))
+_YES = _ONE | _INTERACTING | {"+1", "+", "true", "t", "yes", "y", "pos", "positive", "wahr", "vrai", "verdadero"}
+_NO = _ZERO | _MINUS_ONE | _NOT_INTERACTING | {"false", "f", "no", "n", "neg", "negative", "falsch", "faux", "falso"}
+_LABEL = re.compile(
+    r"(?:is|has|does)?(?:_?(?:labels?|class|y|target|outcome|output|response|result|status|ground|truth|true|actual|gold"
+    r"|standard|binary|ppi|edge|link|positive|interact(?:s|ing|ion)?|bind(?:s|ing)?)){1,3}"
+)
 _FLAGS = {
     **dict.fromkeys(("negative", "is_negative"), NEGATIVE),
     **dict.fromkeys(("reverse", "decoy", "is_decoy"), "decoy"),  # MaxQuant's Reverse and Potential contaminant
@@ -37,16 +56,33 @@ _FLAGS = {
 }
 
 
-def row_marks(column: str, cells: Sequence[str]) -> dict[str, str]:
+def row_marks(column: str, cells: Sequence[str], *, is_alone: bool = False, is_between: bool = False) -> dict[str, str]:
     """The words, in lower case, by which a column marks a row as no interaction, each with its cause.
 
-    The column's name and its first filled `cells` tell whether it does so at all.
+    The column's name and its first filled `cells` tell whether it does so at all. So does its place: it `is_alone`
+    beside the proteins, or it `is_between` them.
     """
     words = {cell.lower() for cell in cells}
-    if column in _FLAGS and words <= _YES | _NO:
+    if column in _FLAGS and words <= _YES | _NO | {"-"}:
         return dict.fromkeys(_YES, _FLAGS[column])
-    if words and column in _LABELS and words <= _YES | _NO:
-        return dict.fromkeys(_NO, NEGATIVE)
-    if words and words <= RELATIONS:
-        return dict.fromkeys(OTHER, "not physical") | dict.fromkeys(WITH_CHEMICALS, "chemical")
-    return {}
+    if _TYPE_OF_SIDE.fullmatch(column):
+        return MOLECULE_TYPES
+    if not words:
+        return {}
+    if words <= RELATIONS:
+        return dict.fromkeys(OTHER, NOT_PHYSICAL) | dict.fromkeys(WITH_CHEMICALS, "chemical")
+    if words <= {"post_translational", *_OMNIPATH_TYPES}:
+        return _OMNIPATH_TYPES
+    denials = _NO | {"-"} if "+" in words else _NO  # by itself, a dash is a gap
+    if words <= _YES | denials and _is_label(column, words, is_alone):
+        # In `source interaction target`, -1 is an inhibition.
+        return dict.fromkeys(denials - _MINUS_ONE if is_between else denials, NEGATIVE)
+    return dict.fromkeys(_NOT_INTERACTING, NEGATIVE) if words & (_INTERACTING | _NOT_INTERACTING) else {}
+
+
+def _is_label(column: str, words: set[str], is_alone: bool) -> bool:
+    """A lone column of 1 and 0 stays a weight, as other numbers may follow. Without a name, -1 may be a sign."""
+    if _LABEL.fullmatch(column):
+        return True
+    numbers = _ONE | _ZERO if column else _ONE | _ZERO | _MINUS_ONE | {"+1", "+", "-"}
+    return is_alone and may_be_weight(column) and not words <= numbers

@@ -71,3 +71,20 @@ def test_they_feed_a_prediction_and_no_score(write):
 def test_a_table_without_terms_or_cut_short_is_refused(write, text, message):
     with pytest.raises(InputError, match=message):
         read_annotations(write(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "query\tGOs\ng1\tGO:0005884,GO:0005524\ng2\t-\n",
+        ',GOs,Preferred_name,#query\n0,"GO:0005884,GO:0005524",ACT,g1\n1,-,-,g2\n',
+    ],
+)
+def test_eggnogs_terms_stay_inferred_when_columns_are_cut_or_moved(write, text):
+    found = read_annotations(write(text))
+    assert (found.terms, found.inferred) == ({"g1": set(), "g2": set()}, {"g1": {"GO:0005884", "GO:0005524"}})
+
+
+def test_gff_points_to_the_table(write):
+    with pytest.raises(InputError, match="give InterProScan's TSV"):
+        read_annotations(write("##gff-version 3\ng1\t.\tpolypeptide\t1\t376\t.\t+\t.\tID=g1\n"))

@@ -1,9 +1,10 @@
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from data_loaders import read_similarity
-from ppialign import InputError, Network
+from ppialign import InputError, Network, align
 from ppialign.model.hit_tables import join_tables
 from ppialign.model.hits import join_hits
 
@@ -17,6 +18,11 @@ PAIRS = {"y1 h1", "y2 h2", "y2 h3"}
 ALLIANCE = "\t".join(f"Gene{k}{name}" for k in "12" for name in ("ID", "Symbol", "SpeciesTaxonID", "SpeciesName"))
 LAYOUTS = {
     "two columns": "y1 h1 ; y2 h2 ; h3 y2",
+    "types without a header": "y3 h1 other_paralog\n"
+    + "".join(f"{pair} ortholog_one2many\n" for pair in sorted(PAIRS)),
+    "early OrthoFinder": "\tyeast\thuman\tfly\nOG0000000\ty1\th1\tFBgn1\nOG0000001\ty2\th2, h3\t\n",
+    "Proteinortho's graph": "# file_a\tfile_b\n# a\tb\tevalue_ab\tbitscore_ab\tevalue_ba\tbitscore_ba\n# yeast\thuman\n"
+    + "".join(pair.replace(" ", "\t") + "\t1e-60\t210\t1e-61\t212\n" for pair in sorted(PAIRS)),
     "lists and gaps": "yeast\thuman\ny1\th1\ny2\th2, h3\ny3\t\ny3\tNA\n",
     "remarks": "gene1,gene2,type\ny1,h1,one to one\ny2,h2,many\ny2,h3,many\n",
     "resaved": "# Species;Genes;Alg.-Conn.;yeast;human\n2;2;1;y1;h1\n2;3;0,5;y2;h2,h3\n",
@@ -87,3 +93,46 @@ def test_foldseek_names_structures_by_their_files(write, name):
     path = write(f"{name.format('y1')}\t{name.format('h2')}\t0.31\t300\t190\t3\t1\t300\t1\t300\t1.0E-20\t410\n")
     hits = read_similarity(path)
     assert (hits.ids, hits.score_type, hits.scores.tolist()) == (("y1", "h2"), "structure", [410])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "OG0000000: y1 y2 h1\nOG0000001: y3 h3\n",
+        "Orthogroup\tyeast\thuman\tTotal\nOG0000000\t2\t1\t3\n",
+        "Orthogroup\tSpecies Tree Node\tGene Tree Node\tGenes 1\tGenes 2\nOG0000000\tN0\tn1\ty1\ty2\n",
+    ],
+)
+def test_orthofinders_other_tables_point_to_the_right_ones(write, text):
+    with pytest.raises(InputError, match=r"give Orthogroups\.tsv"):
+        read_similarity(write(text))
+
+
+def test_an_ortholog_that_became_a_date_is_named(write, caplog):
+    assert read_similarity(write("y1 h1 ; y2 2-Sep ; y3 -")).ids == ("y1", "h1")
+    assert "left out (spreadsheet date): 1 (2-Sep)" in caplog.text
+    assert "missing" not in caplog.text
+
+
+def test_known_orthologs_have_no_score(write):
+    alignment = align(YEAST, HUMAN, read_similarity(write("y1 h1 ; y2 h2")))
+    assert np.isnan([*alignment.bit_score, *alignment.counterparts.bit_score]).all()
+
+
+@pytest.mark.parametrize(
+    ("query", "end", "score"),
+    [
+        ("y1_unrelaxed_rank_001_alphafold2_ptm_model_1_seed_000", "1.0E-20\t410", 410),
+        ("AF-y1-F1", "8.1E+00\t-3", 0),
+        ("AF-y1-F1-model_v6 A pump", "1.000\t2.1E-05\t410\t300\t300\tMKV\tM-V\t1.5,2.5\tMV", 410),
+    ],
+)
+def test_foldseek_on_colabfolds_models_with_negative_bits_and_from_its_server(write, query, end, score):
+    hits = read_similarity(write(f"{query}\tAF-h2-F1-model_v6\t0.31\t300\t190\t3\t1\t300\t1\t300\t{end}\n"))
+    assert (hits.ids, hits.score_type, hits.scores.tolist()) == (("y1", "h2"), "structure", [score])
+
+
+def test_foldseeks_evalues_are_not_on_blasts_scale_either(write):
+    hits = read_similarity(write("query target evalue ; y1.pdb h1.pdb 1e-30 ; y1.pdb h2.pdb 1e-5"))
+    assert hits.score_type == "structure"
+    assert hits.scores[0] > hits.scores[1] > 0

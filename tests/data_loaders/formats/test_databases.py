@@ -354,8 +354,7 @@ def test_date_and_error_cells_are_no_proteins(tmp_path, workbook):
     assert read_network(path).origin.dropped == {"spreadsheet date": 1}
     workbook["Table S1"].append([None, 1, "#N/A", 0.5])
     workbook.save(path)
-    with pytest.raises(InputError, match="column 3 is empty or an error such as #N/A"):
-        read_network(path)
+    assert read_network(path).origin.dropped == {"spreadsheet date": 1, "spreadsheet error": 1}
 
 
 def test_a_far_cell_is_refused_before_the_sheet_is_loaded(tmp_path, workbook):

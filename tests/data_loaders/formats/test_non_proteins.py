@@ -11,7 +11,8 @@ ROWS = [("ABC1", "DEF2"), ("DEF2", "GHI3"), ("ABC1", "GHI3"), ("GHI3", "JKL4")]
 KITE = {" ".join(row) for row in ROWS}
 NO_PROTEINS = {
     "spreadsheet date": ["2-Sep", "01-Mar", "Sep-15", "02. Okt", "2024-09-02 00:00:00", "9/2/2024", "45537"],
-    "spreadsheet error": ["#N/A", "#REF!", "#NAME?"],
+    "spreadsheet number": ["2.31E+13"],
+    "spreadsheet error": ["#N/A", "#REF!", "#NAME?", "#¡REF!", "#Н/Д", "Err:502"],
     "missing id": ["-", "N/A", "NULL", "None", "NaN", "UNKNOWN"],
     "decoy": ["REV__Q12345", "rev_sp|Q12345|A_HUMAN", "DECOY_Q12345"],
     "contaminant": ["CON__P02533", "P02533;CON__P02533", "Cont_P02533"],
@@ -50,6 +51,46 @@ def test_genes_that_look_like_these_stay(write):
     assert set(network.nodes) == {"ABC1", *PROTEINS.split()}
 
 
+@pytest.mark.parametrize(
+    "date",
+    [
+        "1-mrt",
+        "02.сен",
+        "9月2日",
+        "2 September 2024",
+        "Sep 2",
+        "02.09.24",
+        "9/2/2024 12:00:00 AM",
+        "2024-09-02T00:00:00Z",
+    ],
+)
+def test_dates_of_other_locales_and_programs(write, date):
+    assert read_network(write(as_edges([*ROWS, (date, "ABC1")]))).origin.dropped == {"spreadsheet date": 1}
+
+
+def test_names_that_start_like_a_date_or_a_decoy_stay(write):
+    names = {"SET-16", "Set-25", "OCT-11", "dec-1", "Oct-TyrR", "l(2)gl", "reverse_transcriptase", "NRT2;1a", "a|b"}
+    assert set(read_network(write(as_edges(("ABC1", name) for name in names))).nodes) == {"ABC1", *names}
+
+
+@pytest.mark.parametrize(
+    ("group", "protein"),
+    [("ABC1_HUMAN;1433B_HUMAN", "ABC1_HUMAN"), ("PIP1;2;PIP1;3", "PIP1;2"), ("DEF2;None", "DEF2"), ("7157;2", "7157")],
+)
+def test_the_first_member_decides_for_a_group(write, group, protein):
+    assert set(read_network(write(as_edges([("GHI3", "JKL4"), ("GHI3", group)]))).nodes) == {"GHI3", "JKL4", protein}
+
+
+def test_a_list_of_ids_may_have_semicolons(write):
+    assert read_network(write("AT1 ; AT2 ; PIP1;2 ; P10000;P10001 ; AT3")).nodes == (
+        "AT1",
+        "AT2",
+        "AT3",
+        "P10000",
+        "PIP1;2",
+    )
+
+
 def test_a_protein_group_goes_by_its_first_protein(write, edges):
     rows = [("P10000", "P10001-2;P10001"), ("P10001;P99999", "P10002")]
     for network in read_network(write(as_edges(rows))), as_network(pd.DataFrame(rows)):
@@ -65,6 +106,16 @@ def test_a_protein_group_goes_by_its_first_protein(write, edges):
         ("protein1,protein2,label\n", "1", "-1"),
         ("protein1,protein2,score,class\n", "0.5,positive", "0.9,negative"),
         ("protein1,protein2,negative\n", "false", "true"),
+        ("", "T", "F"),
+        ("protein1,protein2,label\n", "+1", "-1"),
+        ("protein1,protein2,label\n", "+", "-"),
+        ("protein1,protein2,validated\n", "Y", "N"),
+        ("protein1,protein2,gold\n", "1", "-1"),
+        ("protein1,protein2,fold,y_true\n", "0,1", "1,0"),
+        ("protein1,protein2,score,isInteracting\n", "0.5,True", "0.9,False"),
+        ("protein1,protein2,score,kind\n", "0.5,interacting", "0.9,non-interacting"),
+        ("source,target,is_directed,type\n", "0,post_translational", "1,transcriptional"),
+        ("source,target,entity_type_source,entity_type_target\n", "protein,protein", "small_molecule,protein"),
         ("bait,prey,Potential contaminant\n", "", "+"),
         ("source,target,type\n", "in-complex-with", "controls-expression-of"),
     ],
@@ -73,6 +124,36 @@ def test_a_score_or_a_mark_denies_an_interaction(write, edges, header, yes, no):
     text = header + "".join(f"{a},{b},{yes}\n" for a, b in ROWS) + f"JKL4,ABC1,{no}\nMNO5,ABC1,{no}\n"
     for network in [read_network(write(text)), *([as_network(pd.read_csv(io.StringIO(text)))] if header else [])]:
         assert (edges(network), network.n_nodes, sum(network.origin.dropped.values())) == (KITE, 4, 2)
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "values"),
+    [
+        ("source,target,directed", "{},{},{}", ("1", "0")),
+        ("source,target,is_novel", "{},{},{}", ("True", "False")),
+        ("source,target,sign", "{},{},{}", ("positive", "negative")),
+        ("source,target,interaction", "{},{},{}", ("binding", "-")),
+        ("source,target,type", "{},{},{}", ("binary", "complex")),
+        ("source,interaction,target", "{0},{2},{1}", ("1", "-1")),
+    ],
+)
+def test_other_facts_about_an_interaction_do_not_deny_it(write, edges, header, row, values):
+    text = "\n".join([header, *(row.format(*pair, value) for pair, value in zip(ROWS, values * 2, strict=True))])
+    assert edges(read_network(write(text))) == edges(as_network(pd.read_csv(io.StringIO(text)))) == KITE
+
+
+def test_minus_one_without_a_header_is_a_question(write):
+    with pytest.raises(InputError, match=r"line 3: .* a negative example or an inhibition"):
+        read_network(write("ABC1 DEF2 1 ; DEF2 GHI3 1 ; GHI3 ABC1 -1"))
+
+
+def test_a_graph_from_python_is_taken_as_it_is():
+    import networkx as nx
+
+    graph = nx.Graph([("None", "2-Sep", {"weight": 0}), ("None", "nan", {"weight": 1})])
+    assert as_network(graph).n_edges == 2
+    with pytest.raises(InputError, match=r"every row was dropped \(missing id: 1, spreadsheet date: 1"):
+        as_network(nx.to_pandas_edgelist(graph))
 
 
 def test_a_minimum_score_of_0_keeps_the_zeros(write):

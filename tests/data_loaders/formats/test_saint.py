@@ -1,6 +1,10 @@
+import io
+
+import pandas as pd
 import pytest
 
 from data_loaders import read_network
+from ppialign.model.network import as_network
 
 ROWS = [
     ("{abc}", "P10001", "DEF2", 1),
@@ -34,3 +38,21 @@ def test_a_bait_is_also_a_prey(write, baits, options, nodes):
 
 def test_a_bait_that_is_no_prey_keeps_its_name(write):
     assert "MNO5" in read_network(write(saint("ABC1", "MNO5")), id_type="uniprot").nodes
+
+
+def test_a_data_frame_gives_the_same_network(write, edges):
+    text = saint("ABC1", "GHI3")
+    assert edges(as_network(pd.read_csv(io.StringIO(text), sep="\t"))) == edges(read_network(write(text)))
+
+
+def test_saintq_has_no_genes(write, edges):
+    rows = [
+        ("ABC1", "DEF2_HUMAN", 0.9),
+        ("DEF2", "ABC1_HUMAN", 0.5),
+        ("DEF2", "GHI3_HUMAN", 0.4),
+        ("ABC1", "K1_HUMAN", 0),
+    ]
+    text = "Bait\tPrey\t#Rep\tAvgP\tBFDR\n" + "".join(f"{bait}\t{prey}\t3\t{p}\t0.01\n" for bait, prey, p in rows)
+    network = read_network(write(text))
+    assert edges(network) == {"ABC1_HUMAN DEF2_HUMAN", "DEF2_HUMAN GHI3_HUMAN"}
+    assert network.edge_attributes["weight"].tolist() == [0.9, 0.4]
