@@ -7,6 +7,7 @@ that was observed. The probability is the product of the shares that were kept.
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -20,18 +21,21 @@ SMALLEST_P = 1e-6  # one such set among 50,000 still has a q-value of 0.05
 POOL_SIZE = 20  # at least; in a smaller pool, a large complex would be drawn in place of itself
 POOL_SPREAD = 1.2  # the ratio of degrees that a pool spans, unless it needs more to fill
 KEPT_SHARE = 0.25  # at each level; fewer levels are quicker, and more are more exact
-DRAWS = 6000  # of proteins at each level, so that small sets, whose counts rise rarely, get more random sets
-FEWEST_SETS = 40  # at each level, however large the set
-DOUBTFUL = 1e-3, 0.1  # such a p-value may decide a verdict, so it is estimated again
-CLOSER_LOOK = 8  # with this many times the random sets
+DRAWS = 2500  # of proteins at each level, so that small sets, whose counts rise rarely, get more random sets
+FEWEST_SETS = 24  # at each level, however large the set
+OF_INTEREST = 0.1  # a p-value between SMALLEST_P and this may decide a verdict, so it is estimated again
+SECOND_LOOK = 20  # with the work of this many levels, shared among those that it needs
+PARTNERS_PER_BIT = 8  # that are read in order in the time of one bit at a random place
 
-Sets = NDArray[np.int32]  # a row of proteins for each
+Sets = NDArray[np.uint32]  # a row of proteins for each
 Counts = NDArray[np.int64]
 
 
 class _Graph(NamedTuple):
-    starts: NDArray[np.intp]
-    partners: NDArray[np.int32]
+    """Positions are unsigned, which spares the kernels a test for negative ones at each access."""
+
+    starts: NDArray[np.uint64]
+    partners: NDArray[np.uint32]
     bits: NDArray[np.uint8]  # the same links, with a row of bits for each protein
 
 
@@ -44,8 +48,8 @@ class Chance:
         np.bitwise_or.at(
             bits, (np.arange(size).repeat(degrees), links.indices >> 3), (1 << (links.indices & 7)).astype(np.uint8)
         )
-        self._graph = _Graph(links.indptr.astype(np.intp), links.indices.astype(np.int32), bits)
-        self._by_degree = np.argsort(degrees, kind="stable").astype(np.int32)
+        self._graph = _Graph(links.indptr.astype(np.uint64), links.indices.astype(np.uint32), bits)
+        self._by_degree = np.argsort(degrees, kind="stable").astype(np.uint32)
         bounds = _pool_bounds(degrees[self._by_degree])
         self._pool_starts, self._pool_sizes = bounds[:-1], np.diff(bounds)
         self._pool = np.searchsorted(bounds, np.argsort(self._by_degree), "right") - 1
@@ -54,7 +58,7 @@ class Chance:
         self._density = (pools.T @ (links @ pools)).toarray() / np.maximum(pairs, 1)
 
     def observed(self, members: NDArray[np.intp]) -> int:
-        distinct = members.astype(np.int32)
+        distinct = members.astype(np.uint32)
         return int(_count_links(self._graph, distinct[None], distinct)[0])
 
     def expected(self, members: NDArray[np.intp]) -> float:
@@ -68,8 +72,9 @@ class Chance:
         pools, rng = np.sort(self._pool[members]), np.random.default_rng(seed)
         count = max(DRAWS // len(members), FEWEST_SETS)
         estimate = self._tail(pools, observed, count, rng)
-        if DOUBTFUL[0] < estimate < DOUBTFUL[1]:
-            estimate = self._tail(pools, observed, CLOSER_LOOK * count, rng)
+        if SMALLEST_P < estimate < OF_INTEREST:
+            levels = math.log(estimate, KEPT_SHARE)
+            estimate = self._tail(pools, observed, round(count * SECOND_LOOK / levels), rng)
         return max(estimate, SMALLEST_P)
 
     def _tail(self, pools: NDArray[np.intp], observed: int, count: int, rng: np.random.Generator) -> float:
@@ -108,10 +113,10 @@ def _pool_bounds(degrees: NDArray[np.intp]) -> NDArray[np.intp]:
 
 
 @lean_helper
-def _links_to(graph: _Graph, protein: int, members: NDArray[np.int32], is_member: NDArray[np.uint8]) -> int:
-    """Go through the protein's partners or through the members, whichever are fewer."""
+def _links_to(graph: _Graph, protein: int, members: NDArray[np.uint32], is_member: NDArray[np.uint8]) -> int:
+    """Go through the protein's partners or through the members, whichever is quicker."""
     start, end, total = graph.starts[protein], graph.starts[protein + 1], 0
-    if end - start < len(members):
+    if np.int64(end - start) < PARTNERS_PER_BIT * len(members):
         for k in range(start, end):
             total += is_member[graph.partners[k]]
     else:
@@ -121,7 +126,7 @@ def _links_to(graph: _Graph, protein: int, members: NDArray[np.int32], is_member
 
 
 @kernel
-def _count_links(graph: _Graph, sets: Sets, stand_ins: NDArray[np.int32]) -> Counts:
+def _count_links(graph: _Graph, sets: Sets, stand_ins: NDArray[np.uint32]) -> Counts:
     """A protein that is in its set already is first replaced by its column's stand-in."""
     links, is_member = np.zeros(len(sets), np.int64), np.zeros(len(graph.bits), np.uint8)
     for row in range(len(sets)):
