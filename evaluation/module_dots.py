@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.evidence.levels import LIKELY
 from ppialign.inference.modules import Module
 from ppialign.model.comparison import Comparison
+from ppialign.model.levels import LIKELY
 
 
 class Dot(NamedTuple):

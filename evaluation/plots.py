@@ -27,11 +27,11 @@ from evaluation.module_dots import Dot, first_proteins, module_dots, numbered_pr
 from evaluation.scores.metrics import METRICS, show
 from evaluation.scores.result import Evaluation, as_results, compared
 from ppialign.errors import InputError
-from ppialign.evidence.levels import SURE
 from ppialign.inference.module_names import Namer
 from ppialign.inference.modules import Module, find_modules
 from ppialign.model.arrays import membership, row_sizes
 from ppialign.model.comparison import Comparison
+from ppialign.model.levels import SURE
 from ppialign.model.pair_evidence import column
 from ppialign.model.pairs import Pairs
 from ppialign.naming.readable import readable, shortened, xml_safe

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from ppialign.errors import InputError
+from ppialign.model.stages import StageReport
 from ppialign.runtime.blas import one_blas_thread
 from ppialign.runtime.memory import require_memory
 from ppialign.runtime.progress import Progress, silent
@@ -23,7 +24,7 @@ from ppialign.solver.kergm.problem import Floats, Problem
 from ppialign.solver.strategies.as_published import WEIGHT_KERNEL
 from ppialign.solver.strategies.by_attributes import gaussian_kernels
 from ppialign.solver.strategies.choice import solve
-from ppialign.solver.strategies.run import Run, StageReport, Task
+from ppialign.solver.strategies.run import Run, Task
 
 SETTINGS = "preset", "effort", "refine", "seed", "threads"
 KERNELS = "auto", "constant", "linear", "gaussian"

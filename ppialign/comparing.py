@@ -11,13 +11,13 @@ import numpy as np
 
 from ppialign.errors import InputError
 from ppialign.evidence.hit_model import log_odds
-from ppialign.evidence.levels import PLAUSIBLE
 from ppialign.evidence.logistic import probability
 from ppialign.model.alignment import Alignment
 from ppialign.model.comparison import Comparison, SpeciesPair
 from ppialign.model.counterparts import Counterparts
 from ppialign.model.groups import Groups
 from ppialign.model.hits import Hits, join_hits
+from ppialign.model.levels import PLAUSIBLE
 from ppialign.model.network import Network
 from ppialign.model.pair_evidence import with_alternatives
 from ppialign.model.pairs import Pairs, distinct_rows
@@ -49,8 +49,8 @@ def compare(
     [('SEC3', 'sec3')]
     """
     from ppialign.aligner import find_counterparts
-    from ppialign.many.species import named_networks
     from ppialign.model.hit_tables import join_tables
+    from ppialign.model.named_networks import named_networks
 
     named = named_networks(networks)
     hits, listed = join_tables(named, similarity, score_type), list(named.values())

@@ -14,12 +14,12 @@ from ppialign.comparing import compare
 from ppialign.errors import InputError, Unjoined
 from ppialign.inference.predictions import PARTS, predict_species
 from ppialign.many.limits import check_count
-from ppialign.many.species import check_distinct, named_networks
 from ppialign.model.annotations import Ontology
 from ppialign.model.comparison import Comparison
 from ppialign.model.functions import join_annotations
 from ppialign.model.hit_tables import listed_tables, sort_tables
 from ppialign.model.hits import Hits
+from ppialign.model.named_networks import check_distinct, named_networks
 from ppialign.model.network import Network, as_network
 from ppialign.model.predictions import Predictions
 from ppialign.naming.species_names import species_names

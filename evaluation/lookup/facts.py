@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ppialign.evidence.levels import LIKELY
+from ppialign.model.levels import LIKELY
 
 
 @dataclass(frozen=True)

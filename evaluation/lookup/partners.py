@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from evaluation.lookup.facts import Interaction, Protein
-from ppialign.evidence.levels import LIKELY
 from ppialign.model.comparison import Comparison
+from ppialign.model.levels import LIKELY
 
 
 def protein_at(comparison: Comparison, species: int, node: int) -> Protein:

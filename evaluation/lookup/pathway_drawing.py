@@ -19,8 +19,8 @@ from scipy.cluster.hierarchy import leaves_list, linkage
 from evaluation.lookup.pathway_text import STICKY, Row, marked, records, verdict_text
 from evaluation.lookup.pathways import Pathway
 from evaluation.plots import ACCENT, INK, LONGEST_LABEL, MUTED, RULE, SPECIES, ring_points, styled_axes, write_plot
-from ppialign.evidence.levels import SURE
 from ppialign.inference.pathways import tables
+from ppialign.model.levels import SURE
 from ppialign.naming.readable import shortened, xml_safe
 from ppialign.runtime.output import FilePath
 from ppialign.runtime.types import Doubles

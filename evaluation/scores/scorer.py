@@ -19,10 +19,8 @@ from evaluation.scores.truth import TrueGroups
 from ppialign.errors import InputError
 from ppialign.evidence.affinities import sequence_matching
 from ppialign.evidence.hit_model import log_odds
-from ppialign.evidence.levels import LIKELY, PLAUSIBLE
 from ppialign.evidence.logistic import probability
 from ppialign.inference.grouping import counterpart_groups
-from ppialign.many.species import named_networks
 from ppialign.model.annotations import Ontology
 from ppialign.model.arrays import Scores
 from ppialign.model.comparison import Comparison, SpeciesPair
@@ -30,6 +28,8 @@ from ppialign.model.counterparts import Counterparts, as_counterparts
 from ppialign.model.functions import join_annotations
 from ppialign.model.groups import Groups
 from ppialign.model.hits import Hits, join_hits
+from ppialign.model.levels import LIKELY, PLAUSIBLE
+from ppialign.model.named_networks import named_networks
 from ppialign.model.network import Network
 from ppialign.model.one_to_one import Matching, as_matching
 from ppialign.model.pair_evidence import column, fillers, is_one_to_one

@@ -14,10 +14,10 @@ from scipy import sparse
 from scipy.sparse.csgraph import maximum_flow
 
 from evaluation.scores.topology import smaller_side
-from ppialign.evidence.levels import LIKELY
 from ppialign.model.arrays import Scores, in_common, ratio, row_sizes
 from ppialign.model.comparison import SpeciesPair
 from ppialign.model.groups import Groups
+from ppialign.model.levels import LIKELY
 from ppialign.model.membership import Members
 from ppialign.model.network import Network
 from ppialign.model.one_to_one import Matching

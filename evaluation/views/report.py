@@ -19,10 +19,10 @@ from evaluation.scores.metrics import METRICS, show
 from evaluation.scores.result import Evaluation, as_results, compared
 from evaluation.views.report_data import lists_pairs, page_data, score_name
 from evaluation.views.report_predictions import predict_for_page, predicted_tables
-from ppialign.evidence.levels import LIKELY, SURE
 from ppialign.inference.modules import Module, find_modules
 from ppialign.model.comparison import Comparison
 from ppialign.model.functions import Functions
+from ppialign.model.levels import LIKELY, SURE
 from ppialign.model.predictions import Predictions
 from ppialign.naming.provenance import losses_text, source_text
 from ppialign.runtime.output import FilePath, open_output

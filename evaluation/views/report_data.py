@@ -17,13 +17,13 @@ from evaluation.scores.truth import TrueGroups
 from evaluation.views.packing import as_steps, fair_share, pack_numbers, pack_texts, places_within
 from evaluation.views.report_pairs import pair_columns, rounded_down
 from evaluation.views.report_predictions import PredictedTable
-from ppialign.evidence.levels import LIKELY, PLAUSIBLE
 from ppialign.inference.modules import Module
 from ppialign.inference.pathways.views import SpeciesView
 from ppialign.model.arrays import membership, row_sizes
 from ppialign.model.comparison import Comparison
 from ppialign.model.functions import Functions
 from ppialign.model.groups import Groups
+from ppialign.model.levels import LIKELY, PLAUSIBLE
 from ppialign.model.network import Network
 from ppialign.naming.aliases import as_aliases
 from ppialign.naming.identifiers import ACCESSION

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from evaluation.module_dots import first_proteins
 from evaluation.scores.truth import TrueGroups
 from evaluation.views.packing import places_within
-from ppialign.evidence.levels import PLAUSIBLE
 from ppialign.model.comparison import Comparison
 from ppialign.model.hits import Hits
+from ppialign.model.levels import PLAUSIBLE
 from ppialign.model.pair_evidence import column, fillers
 from ppialign.model.pairs import Pairs
 

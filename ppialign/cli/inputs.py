@@ -110,7 +110,7 @@ class Inputs:
     @cached_property
     def networks(self) -> dict[str, Network]:
         """By the names of the species."""
-        from ppialign.many.species import named_networks
+        from ppialign.model.named_networks import named_networks
 
         self.messages.progress("Reading the networks", 0, 0)
         networks = read_networks([row.network for row in self.rows], self.reader)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ppialign.evidence.levels import SURE
+from ppialign.model.levels import SURE
 
 if TYPE_CHECKING:
     from evaluation import Scorer

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from ppialign.evidence.candidates import Candidates
-from ppialign.evidence.levels import SURE
 from ppialign.evidence.logistic import probability
+from ppialign.model.levels import SURE
 from ppialign.solver.kergm.problem import Columns, Problem, row_of_entries, with_values
 from ppialign.solver.kergm.rounding import assign
 

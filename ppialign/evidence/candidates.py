@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from ppialign.evidence.levels import LIKELY, PLAUSIBLE
 from ppialign.evidence.logistic import probability
 from ppialign.evidence.neighbours import neighbour_log_ratios
+from ppialign.model.levels import LIKELY, PLAUSIBLE
 from ppialign.runtime.threads import Workers
 from ppialign.runtime.types import Doubles
 from ppialign.solver.kergm.problem import Columns, Graph, matched_values, row_of_entries, with_values

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from ppialign.evidence.candidates import Candidates
-from ppialign.evidence.levels import LIKELY
 from ppialign.evidence.placement import Graphs, neighbourhood_fits
 from ppialign.model.hits import group_maxima
+from ppialign.model.levels import LIKELY
 from ppialign.runtime.threads import Workers
 from ppialign.runtime.types import Doubles
 from ppialign.solver.kergm.problem import Columns, matched_values, row_of_entries, with_values

@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from ppialign.evidence.logistic import likelihood_ratio_weights, probability
+from ppialign.model.shares import at_most_one_each
 from ppialign.runtime.threads import Workers
 from ppialign.runtime.types import Doubles
 from ppialign.solver.kergm.problem import Graph, Problem, row_of_entries, with_values
@@ -49,12 +50,6 @@ def _conserved(graphs: tuple[Graph, Graph], x: sparse.csr_array, workers: Worker
     gradient = np.empty(x.nnz, np.float32)
     Product(Problem(*graphs, x), 0.5, Support.candidates(x))(x.data.astype(np.float32), gradient, workers)
     return gradient.astype(np.float64) / -2
-
-
-def at_most_one_each(rows: np.ndarray, columns: np.ndarray, belief: Doubles) -> Doubles:
-    """A protein with several counterparts is still one neighbour."""
-    totals = np.maximum(np.bincount(rows, belief)[rows], np.bincount(columns, belief)[columns])
-    return belief / np.maximum(totals, 1)
 
 
 def _mean_of_rivals(ends: np.ndarray, support: Doubles, belief: Doubles) -> Doubles:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.evidence.levels import PLAUSIBLE
+from ppialign.model.levels import PLAUSIBLE
 from ppialign.runtime.threads import Workers
 from ppialign.solver.kergm.problem import Columns, Graph, Problem, as_matrix, row_of_entries, with_values
 

@@ -7,7 +7,6 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.evidence.levels import LIKELY
 from ppialign.inference.clustering import cluster_graph
 from ppialign.inference.interactions.candidates import PLACES, Candidates
 from ppialign.inference.interactions.features import either
@@ -17,6 +16,7 @@ from ppialign.inference.modules import MIN_PROTEINS, further_subunits
 from ppialign.inference.neighbourhoods import NEGLIGIBLE
 from ppialign.model.arrays import membership, row_sizes
 from ppialign.model.functions import Functions
+from ppialign.model.levels import LIKELY
 from ppialign.naming.readable import ids, labels, readable
 from ppialign.runtime.types import Doubles
 

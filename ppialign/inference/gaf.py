@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 import ppialign
 from ppialign.errors import InputError
-from ppialign.evidence.levels import LIKELY
 from ppialign.model.annotations import ASPECTS, Ontology
+from ppialign.model.levels import LIKELY
 from ppialign.model.network import Network
 from ppialign.naming.identifiers import is_accession, taxon_of
 from ppialign.runtime.output import FilePath, open_output

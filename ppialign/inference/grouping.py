@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import connected_components
 
-from ppialign.evidence.levels import LIKELY
 from ppialign.model.arrays import membership
 from ppialign.model.comparison import Comparison
 from ppialign.model.groups import Groups
 from ppialign.model.hits import group_maxima
+from ppialign.model.levels import LIKELY
 from ppialign.model.network import Network
 from ppialign.model.one_to_one import Matching
 from ppialign.model.pair_evidence import fillers

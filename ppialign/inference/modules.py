@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.comparing import as_comparison
-from ppialign.evidence.levels import LIKELY
 from ppialign.inference.clustering import RESOLUTION, Nodes
 from ppialign.inference.grouping import counterpart_groups
 from ppialign.inference.module_names import Namer
@@ -28,6 +27,7 @@ from ppialign.model.comparison import Comparison
 from ppialign.model.counterparts import Counterparts
 from ppialign.model.functions import Functions
 from ppialign.model.groups import Groups
+from ppialign.model.levels import LIKELY
 from ppialign.model.network import Network
 from ppialign.model.pairs import Pairs
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ppialign.evidence.levels import LIKELY, PLAUSIBLE
 from ppialign.inference.clustering import RESOLUTION, Nodes, cluster_graph
 from ppialign.model.arrays import membership, row_sizes
 from ppialign.model.comparison import Comparison
 from ppialign.model.groups import Groups
+from ppialign.model.levels import LIKELY, PLAUSIBLE
 from ppialign.model.network import Network
 from ppialign.model.pair_evidence import shares, supported
 from ppialign.model.pairs import Pairs

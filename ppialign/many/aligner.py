@@ -18,11 +18,12 @@ from ppialign.many.linkage import Compared, Labels
 from ppialign.many.orthologs import group_orthologs
 from ppialign.many.pairwise import Pairwise
 from ppialign.many.paralogs import find_outgroups
-from ppialign.many.species import Species, named_networks
+from ppialign.many.species import Species
 from ppialign.model.comparison import SpeciesPair
 from ppialign.model.counterparts import Counterparts
 from ppialign.model.groups import Groups, PairReport
 from ppialign.model.hit_tables import join_tables
+from ppialign.model.named_networks import named_networks
 from ppialign.runtime.progress import Progress, silent
 from ppialign.runtime.types import Doubles
 from ppialign.settings import DEFAULTS, Settings, check_choice

@@ -15,11 +15,11 @@ import numpy as np
 from scipy import sparse
 
 from ppialign.evidence.logistic import likelihood_ratio_weights
-from ppialign.evidence.neighbours import at_most_one_each
 from ppialign.many.linkage import Compared, Labels, average_linkage
 from ppialign.many.products import best_of_rows, indicator, products_at
 from ppialign.many.species import Species
 from ppialign.model.hits import group_maxima
+from ppialign.model.shares import at_most_one_each
 from ppialign.runtime.types import Doubles
 from ppialign.solver.kergm.problem import row_of_entries, with_values
 

@@ -13,12 +13,12 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 
 from ppialign.aligner import align, find_counterparts
 from ppialign.evidence.affinities import EVEN_ODDS_BITS
-from ppialign.evidence.levels import LIKELY
 from ppialign.evidence.placement import CONSERVATION_RANGE, settled_s3
 from ppialign.many.species import Species
 from ppialign.model.comparison import SpeciesPair
 from ppialign.model.counterparts import Counterparts
 from ppialign.model.hits import Hits
+from ppialign.model.levels import LIKELY
 from ppialign.runtime.progress import Progress
 from ppialign.runtime.threads import workers
 from ppialign.settings import Settings

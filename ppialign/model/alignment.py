@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +13,7 @@ from ppialign.model.counterparts import Counterparts
 from ppialign.model.hits import Hits
 from ppialign.model.one_to_one import Matching
 from ppialign.model.pairs import pick
-
-if TYPE_CHECKING:
-    from ppialign.solver.strategies.run import StageReport
+from ppialign.model.stages import StageReport
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

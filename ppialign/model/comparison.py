@@ -10,10 +10,10 @@ import numpy as np
 from scipy import sparse
 
 from ppialign.errors import InputError
-from ppialign.evidence.levels import LIKELY
 from ppialign.model.counterparts import Counterparts
 from ppialign.model.groups import Groups
 from ppialign.model.hits import Hits
+from ppialign.model.levels import LIKELY
 from ppialign.model.network import Network
 from ppialign.model.pairs import Pairs
 from ppialign.naming.identifiers import examples

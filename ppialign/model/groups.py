@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.errors import InputError
-from ppialign.evidence.levels import PLAUSIBLE
 from ppialign.model.arrays import membership
 from ppialign.model.counterparts import Counterparts
 from ppialign.model.hits import Hits
+from ppialign.model.levels import PLAUSIBLE
 from ppialign.model.network import Network
 from ppialign.naming.identifiers import examples
 from ppialign.runtime.output import FilePath

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppialign.errors import InputError
-from ppialign.evidence.levels import PLAUSIBLE
-from ppialign.evidence.neighbours import at_most_one_each
 from ppialign.model.alignment import Alignment
 from ppialign.model.counterparts import Counterparts
+from ppialign.model.levels import PLAUSIBLE
 from ppialign.model.one_to_one import Matching
 from ppialign.model.pairs import Pairs, distinct_rows
+from ppialign.model.shares import at_most_one_each
 
 LARGEST_FAMILY = 16  # counterparts of one protein; a larger family says little about any member, at a great cost
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppialign.errors import InputError
-from ppialign.evidence.levels import SURE
+from ppialign.model.levels import SURE
 from ppialign.model.network import Network
 from ppialign.naming.identifiers import examples
 from ppialign.naming.species_order import join

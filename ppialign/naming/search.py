@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from difflib import get_close_matches
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ppialign.model.network import Network
 from ppialign.naming.identifiers import AMBIGUOUS, UNKNOWN, short_forms, taxon_of
 from ppialign.naming.other_ids import OtherIds
+
+if TYPE_CHECKING:
+    from ppialign.model.network import Network
 
 SUGGESTIONS = 3
 COMMA_PARTS = 3, 2  # of one name, the most first

@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ppialign.errors import InputError
-from ppialign.model.network import Network
+
+if TYPE_CHECKING:
+    from ppialign.model.network import Network
 
 
 def species_names(networks: Sequence[Network]) -> list[str]:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ppialign.model.network import Network
 from ppialign.naming.identifiers import UNKNOWN, examples
+
+if TYPE_CHECKING:
+    from ppialign.model.network import Network
 
 FEW_SHARED_IDS = 0.25  # two species share about a tenth of their gene symbols; one species shares nearly all
 CLEAR_MAJORITY = 10  # stray rows, which name proteins outside the networks, must not turn a whole file round

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from data_loaders import read_annotations, read_matching, read_network, read_similarity
 from evaluation import Scorer
 from ppialign import InputError
-from ppialign.evidence.levels import SURE
 from ppialign.model.arrays import in_common, ratio, row_sizes
+from ppialign.model.levels import SURE
 from ppialign.model.one_to_one import Matching
 from ppialign.tables import unguard
 

@@ -75,7 +75,7 @@ def command(messages: Messages, **options: Any) -> Evaluation | None:
     output = record.begin(inputs)
 
     from ppialign import as_comparison, write_groups
-    from ppialign.many.species import check_distinct
+    from ppialign.model.named_networks import check_distinct
     from ppialign.runs.summary import group_keys
 
     record.lap("start")

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ppialign.errors import InputError
-from ppialign.evidence.levels import LIKELY
 from ppialign.evidence.logistic import probability
 from ppialign.inference.interactions.features import PARALOG_SUPPORT, Weights, from_own_network, from_sources
 from ppialign.inference.interactions.sources import Source, sources_of
@@ -21,6 +20,7 @@ from ppialign.inference.interactions.wiring import Wiring
 from ppialign.inference.neighbourhoods import symmetric
 from ppialign.inference.products import Positions, entries, largest_terms
 from ppialign.model.comparison import Comparison
+from ppialign.model.levels import LIKELY
 from ppialign.model.network import Network
 from ppialign.runtime.row_products import row_products
 from ppialign.runtime.types import Doubles

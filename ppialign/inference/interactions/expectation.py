@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ppialign.evidence.levels import LIKELY
 from ppialign.inference.interactions.candidates import Candidates, Ranking
 from ppialign.inference.interactions.interologs import interologs
 from ppialign.inference.products import entries
+from ppialign.model.levels import LIKELY
 
 TOP = 100  # about as many as anyone will look at
 COMPARED_ROWS = 1000  # the head of each method's list

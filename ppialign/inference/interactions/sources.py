@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ppialign.evidence.levels import PLAUSIBLE
 from ppialign.inference.interactions.wiring import Wiring, as_pairs
 from ppialign.inference.products import largest_in_rows
-from ppialign.many.species import content_digest
 from ppialign.model.comparison import Comparison
+from ppialign.model.levels import PLAUSIBLE
+from ppialign.model.named_networks import content_digest
 from ppialign.model.network import Network
 
 MOST_COUNTERPARTS = 16  # of one protein in a source; a larger family says little about any member, at a great cost

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ppialign.evidence.levels import LIKELY
 from ppialign.inference.pathways.views import SpeciesView
 from ppialign.model.arrays import row_sizes
+from ppialign.model.levels import LIKELY
 from ppialign.naming.readable import ids, readable
 
 LISTED, CONSERVED, DUPLICATED = "listed", "conserved", "duplicated"

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ppialign.evidence.levels import LIKELY
 from ppialign.inference.terms.kernels import Indices, Singles, best_below
 from ppialign.inference.terms.model import Weights, corrected, fixed_weights, probabilities, surprises
 from ppialign.inference.terms.recovery import recovered_by_sources
@@ -19,6 +18,7 @@ from ppialign.inference.terms.voters import Voters, find_voters
 from ppialign.inference.terms.votes import Poll, Votes, as_sets, in_blocks, narrowed
 from ppialign.model.comparison import Comparison
 from ppialign.model.functions import Functions
+from ppialign.model.levels import LIKELY
 from ppialign.runtime.threads import workers
 
 LEAST_PROBABILITY = 0.02

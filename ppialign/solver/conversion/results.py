@@ -6,16 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.evidence.levels import LIKELY, PLAUSIBLE
 from ppialign.evidence.neighbours import conserved_interactions
 from ppialign.model.alignment import Alignment
 from ppialign.model.conservation import conservation, conserved_edges
 from ppialign.model.counterparts import Counterparts
 from ppialign.model.hits import Hits
+from ppialign.model.levels import LIKELY, PLAUSIBLE
 from ppialign.model.one_to_one import Matching
+from ppialign.model.stages import StageReport
 from ppialign.solver.conversion.solver_order import SolverOrder
 from ppialign.solver.kergm.problem import matched_values, row_of_entries
-from ppialign.solver.strategies.run import Solution, StageReport
+from ppialign.solver.strategies.run import Solution
 
 PLACES = 4  # of a confidence
 

@@ -10,7 +10,8 @@ from scipy import sparse
 
 from ppialign.evidence.affinities import sequence_matching, sure_affinities
 from ppialign.evidence.candidates import Candidates
-from ppialign.evidence.levels import SURE
+from ppialign.model.levels import SURE
+from ppialign.model.stages import StageReport
 from ppialign.solver.annealing.chains import Landscape
 from ppialign.solver.kergm.kernels import CONSTANT
 from ppialign.solver.kergm.paths import damp_hubs, hit_path
@@ -18,7 +19,7 @@ from ppialign.solver.kergm.problem import matched_values
 from ppialign.solver.kergm.rounding import complete
 from ppialign.solver.strategies import refinement
 from ppialign.solver.strategies.relax_and_round import relax_and_round
-from ppialign.solver.strategies.run import Rounding, Run, Solution, StageReport, Task
+from ppialign.solver.strategies.run import Rounding, Run, Solution, Task
 from ppialign.solver.strategies.significance import CORRESPONDENCE_PENALTY
 
 HELD_CERTAINTY = 0.6, SURE  # the less affinity a hit has, the sooner annealing would trade it for a hub's chance edges

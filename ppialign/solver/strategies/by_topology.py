@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ppialign.evidence.levels import SURE
+from ppialign.model.levels import SURE
 from ppialign.solver.annealing.chains import Landscape
 from ppialign.solver.kergm.frank_wolfe import Relaxation, Stage
 from ppialign.solver.kergm.paths import PROFILE_WEIGHTING, WEIGHTINGS, cooling_path, damp_hubs

@@ -8,11 +8,12 @@ from dataclasses import replace
 
 from scipy import sparse
 
+from ppialign.model.stages import StageReport
 from ppialign.solver.kergm.frank_wolfe import Relaxation, Stage
 from ppialign.solver.kergm.problem import Columns, Problem, as_matrix
 from ppialign.solver.kergm.rounding import assign, complete
 from ppialign.solver.kergm.support import Support
-from ppialign.solver.strategies.run import Rounding, Run, StageReport
+from ppialign.solver.strategies.run import Rounding, Run
 
 ANCHOR_AFFINITY = 200.0  # edges, on top of twice the degree: decisive even at the highest entropy
 ANCHOR_GAIN = 3  # no entry of X is above 1 and an anchor displaces at most two, so this always wins the rounding

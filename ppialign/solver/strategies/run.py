@@ -10,21 +10,13 @@ import numpy as np
 from scipy import sparse
 
 from ppialign.evidence.candidates import Candidates
+from ppialign.model.stages import StageReport
 from ppialign.runtime.progress import Progress, silent
 from ppialign.runtime.threads import Workers
 from ppialign.settings import EFFORTS, Settings
 from ppialign.solver.annealing.chains import Chain, Landscape, Schedule, anneal
 from ppialign.solver.kergm.kernels import CONSTANT, Attributes, EdgeKernel
 from ppialign.solver.kergm.problem import Columns, Floats, Problem
-
-
-@dataclass(frozen=True)
-class StageReport:
-    """One part of a run. `objective` has a value for each step: F in a relaxation, and edges in the rest."""
-
-    name: str
-    seconds: float
-    objective: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
