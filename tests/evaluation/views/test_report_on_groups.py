@@ -8,6 +8,8 @@ import pytest
 
 from evaluation import Scorer, evaluate, evaluate_groups, find_modules, write_group_report, write_report
 from ppialign import align_many, as_comparison
+from ppialign.inference.pathways.tables import interaction_table, member_table
+from ppialign.inference.pathways.views import SpeciesView
 from ppialign.model.groups import Groups
 from ppialign.simulation import simulate_many
 from ppialign.tables import split_list
@@ -177,6 +179,23 @@ def test_a_list_finds_its_species_and_keeps_its_own_columns(browse, three):
     assert rows == [("Ffh", "known but in no interaction", "0.98,bait one"), ("DnaK", "found", "0.5,")]
     report.part("list-species").select_option("B. subtilis")
     assert [row["proteins_B. subtilis"] for row in report.saved_rows("members")] == ["ffh", "dnaK"]
+
+
+def test_a_list_agrees_with_the_pathway_command(browse, clade):
+    comparison, nodes = clade.comparison, np.arange(0, 120, 2)
+    views = [SpeciesView(comparison, 0, species) for species in range(len(comparison))]
+    report = browse(clade, predictions=()).open("list=" + "+".join(comparison[0].names[node] for node in nodes))
+    statuses = [f"status_{name}" for name in comparison.species[1:]]
+    saved = [[row[column] for column in statuses] for row in report.saved_rows("members")]
+    assert saved == member_table(views, nodes)[statuses].to_numpy().tolist()
+
+    def by_pair(rows, first, second):
+        return {
+            frozenset([row[first], row[second]]): [row[f"in_{name}"] for name in comparison.species] for row in rows
+        }
+
+    expected = by_pair(interaction_table(views, nodes).to_dict("records"), "name_a", "name_b")
+    assert len(expected) > 20 and by_pair(report.saved_rows("links"), "name1", "name2") == expected
 
 
 def test_a_member_that_binds_everything_is_marked(browse, network_of):
