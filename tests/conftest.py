@@ -25,6 +25,18 @@ def data():
 
 
 @pytest.fixture
+def write(tmp_path):
+    """Write text or bytes to a file. In text, " ; " ends a line."""
+
+    def write(content, name="input.txt"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.replace(" ; ", "\n").encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
 def cli(tmp_path, monkeypatch):
     """Run a command in this process, inside `tmp_path`."""
     from click.testing import CliRunner

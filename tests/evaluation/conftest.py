@@ -1,6 +1,5 @@
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -18,24 +17,6 @@ SECOND = "wx xy yz wz xz zv"
 @pytest.fixture
 def networks():
     return tuple(Network.from_edges(map(tuple, edges.split())) for edges in (FIRST, SECOND))
-
-
-@pytest.fixture
-def write(tmp_path):
-    """Write a file into `tmp_path` and return its path."""
-
-    def write(name, text):
-        Path(tmp_path, name).write_bytes(text.encode())
-        return tmp_path / name
-
-    return write
-
-
-@pytest.fixture
-def files(write):
-    """The two networks and their alignment, as files."""
-    tables = {"one.tsv": FIRST, "two.tsv": SECOND, "pairs.tsv": "aw bx cy dz"}
-    return [write(name, "".join(f"{a}\t{b}\n" for a, b in rows.split())).name for name, rows in tables.items()]
 
 
 @pytest.fixture(scope="session")

@@ -76,7 +76,7 @@ def test_groups_in_python(networks, truth):
     ],
 )
 def test_every_layout_gives_the_same_score(networks, write, text):
-    result = evaluate(*networks, PAIRS, truth=read_truth(write("truth.txt", text)))
+    result = evaluate(*networks, PAIRS, truth=read_truth(write(text, "truth.txt")))
     assert (result.correct_pairs, result.true_pairs) == (2, 3)
 
 
@@ -92,20 +92,20 @@ def test_every_layout_gives_the_same_score(networks, write, text):
     ],
 )
 def test_columns_or_files_decide_when_both_networks_use_the_same_ids(write, texts):
-    ring, truth = nx.cycle_graph(20), read_truth(*(write(f"{k}.txt", text) for k, text in enumerate(texts)))
+    ring, truth = nx.cycle_graph(20), read_truth(*(write(text, f"{k}.txt") for k, text in enumerate(texts)))
     scores = [evaluate(ring, ring, {k: (k + shift) % 20 for k in ring}, truth=truth).nc for shift in (1, 0, -1)]
     assert scores == [1, 0, 0]
 
 
 def test_an_id_with_a_space_is_not_a_list(write):
     first, second = Network.from_edges([("cyclin A", "cyclin")]), Network.from_edges([("x", "y")])
-    assert evaluate(first, second, {"cyclin": "x"}, truth=read_truth(write("t.tsv", "cyclin A\tx\n"))).nc == 0
+    assert evaluate(first, second, {"cyclin": "x"}, truth=read_truth(write("cyclin A\tx\n", "t.tsv"))).nc == 0
 
 
 @pytest.mark.parametrize("text", ["p1 q1\np2 q2\n", "a FO1\nb FO1\n", "a b\nc d\n"])
 def test_truth_that_joins_nothing_is_an_error_with_sample_ids(networks, write, text):
     with pytest.raises(InputError, match=rf"truth.txt: no pair or group joins.*{text.split()[0]}.*a, b, c.*w, x, y"):
-        evaluate(*networks, PAIRS, truth=read_truth(write("truth.txt", text)))
+        evaluate(*networks, PAIRS, truth=read_truth(write(text, "truth.txt")))
 
 
 def test_wrong_ids_in_one_column_never_make_each_protein_its_own_truth():
@@ -116,7 +116,7 @@ def test_wrong_ids_in_one_column_never_make_each_protein_its_own_truth():
 
 def test_an_empty_file_and_a_path_in_place_of_pairs(networks, write):
     with pytest.raises(InputError, match=r"empty\.tsv: no pairs"):
-        read_truth(write("empty.tsv", "# nothing\n"))
+        read_truth(write("# nothing\n", "empty.tsv"))
     with pytest.raises(InputError, match="read_truth"):
         evaluate(*networks, PAIRS, truth="truth.tsv")
 

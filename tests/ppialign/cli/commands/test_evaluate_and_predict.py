@@ -4,13 +4,22 @@ from pathlib import Path
 
 import pytest
 
+from ppialign.simulation import simulate
+
+
+@pytest.fixture
+def files(write):
+    """Two networks and their alignment, which conserves ab, bc and cd."""
+    tables = {"one.tsv": "ab bc ca cd", "two.tsv": "wx xy yz wz xz zv", "pairs.tsv": "aw bx cy dz"}
+    return [write("".join(f"{a}\t{b}\n" for a, b in rows.split()), name).name for name, rows in tables.items()]
+
 
 def table(text):
     return list(csv.DictReader(text.splitlines(), delimiter="\t"))
 
 
 def test_json_has_the_scores_at_the_top_level(cli, files, write):
-    write("truth.tsv", "protein1\tprotein2\na\tw\nb\ty\nq\tv\n")
+    write("protein1\tprotein2\na\tw\nb\ty\nq\tv\n", "truth.tsv")
     run = cli("evaluate", *files, "--truth", "truth.tsv", "--json", "-")
     scores = json.loads(run.stdout)
     assert [scores[key] for key in ("ec", "ics", "s3", "nc")] == [0.75, 0.6, 0.5, 0.5]
@@ -18,8 +27,8 @@ def test_json_has_the_scores_at_the_top_level(cli, files, write):
 
 
 def test_several_alignments_get_a_row_each(cli, files, write):
-    write("=other.tsv", "w a\nx b\nq c\n")
-    write("hits.tsv", "a w 100\nb x 50\n")
+    write("w a\nx b\nq c\n", "=other.tsv")
+    write("a w 100\nb x 50\n", "hits.tsv")
     run = cli("evaluate", *files, "=other.tsv", "--similarity", "hits.tsv", "--null", 2, "--json", "all.json", "-q")
     rows = table(run.stdout)
     assert [(row["alignment"], row["ec"], row["coverage"]) for row in rows] == [
@@ -33,8 +42,8 @@ def test_several_alignments_get_a_row_each(cli, files, write):
 
 @pytest.mark.parametrize("text", ["a w\na x\nc z\n", "a w x\nc z\n", "Orthogroup\tA\tB\nOG0\ta\tw, x\nOG1\tc\tz\n"])
 def test_many_to_many_tables_stand_beside_alignments(cli, files, write, text):
-    write("many.tsv", text)
-    write("truth.tsv", "a w\na x\nb y\nd v\n")
+    write(text, "many.tsv")
+    write("a w\na x\nb y\nd v\n", "truth.tsv")
     rows = table(cli("evaluate", *files[:2], "many.tsv", files[2], "--truth", "truth.tsv").stdout)
     assert [(row["precision"], row["recall"], row["ec"]) for row in rows] == [
         ("0.666667", "0.5", ""),
@@ -43,18 +52,18 @@ def test_many_to_many_tables_stand_beside_alignments(cli, files, write, text):
 
 
 def test_what_needs_one_to_one_pairs_says_so(cli, files, write):
-    run = cli("evaluate", *files[:2], write("many.tsv", "a w\na x\n"), "--null", "1")
+    run = cli("evaluate", *files[:2], write("a w\na x\n", "many.tsv"), "--null", "1")
     assert run.exit_code == 1 and "many-to-many" in run.stderr.splitlines()[-1]
 
 
 def test_distances_are_hits_too(cli, files, write):
-    write("hits.tsv", "a w 1\na x 9\nb x 2\nb w 8\n")
+    write("a w 1\na x 9\nb x 2\nb w 8\n", "hits.tsv")
     run = cli("evaluate", *files, "--similarity", "hits.tsv", "--score-type", "distance", "--json", "-")
     assert json.loads(run.stdout)["rbh_pairs"] == 2
 
 
 def test_the_pairs_on_which_two_alignments_differ(cli, files, write):
-    write("other.tsv", "a w\nb y\nd z\n")
+    write("a w\nb y\nd z\n", "other.tsv")
     cli("evaluate", *files, "other.tsv", "--truth", "other.tsv", "--differences", "d.tsv")
     columns = "protein1", "protein2", "only_in", "other_partner", "truth"
     assert [[row[name] for name in columns] for row in table(Path("d.tsv").read_text())] == [
@@ -66,19 +75,19 @@ def test_the_pairs_on_which_two_alignments_differ(cli, files, write):
 
 @pytest.mark.parametrize("command", ["evaluate", "predict"])
 def test_a_table_made_with_other_filters_gets_a_warning(cli, write, command):
-    write("one.tsv", "a b 0.9\nb c 0.9\nc d 0.9\na c 0.1\n")
-    write("two.tsv", "w x 0.9\nx y 0.9\ny z 0.9\nw y 0.1\n")
-    write("anchors.tsv", "a w\n")
+    write("a b 0.9\nb c 0.9\nc d 0.9\na c 0.1\n", "one.tsv")
+    write("w x 0.9\nx y 0.9\ny z 0.9\nw y 0.1\n", "two.tsv")
+    write("a w\n", "anchors.tsv")
     cli("align", "one.tsv", "two.tsv", "--min-score", 0.5, "--anchors", "anchors.tsv", "-o", "all.tsv")
-    write("some.tsv", "".join(Path("all.tsv").read_text().splitlines(keepends=True)[:3]))
+    write("".join(Path("all.tsv").read_text().splitlines(keepends=True)[:3]), "some.tsv")
     for name in "all.tsv", "some.tsv":
         assert not cli(command, "one.tsv", "two.tsv", name, "--min-score", 0.5, "-q").stderr
     warning = cli(command, "one.tsv", "two.tsv", "all.tsv", "-q").stderr
     assert "2 of its 4 pairs do not fit" in warning and "reader filters" in warning and "--from" in warning
 
 
-def test_the_null_model_of_a_run_has_its_settings(cli, species):
-    first, second, hits, *_ = species.write("input")
+def test_the_null_model_of_a_run_has_its_settings(cli):
+    first, second, hits, *_ = simulate(150, seed=1).write("input")
     method = "--sequence-weight", 0.9, "--no-refine", "--seed", 3
     cli("align", first, second, "--similarity", hits, *method, "--null", 1, "-o", "a.tsv", "--json", "run.json")
     again = json.loads(cli("evaluate", "--from", "run.json", "--null", 1, "--json", "-").stdout)
@@ -86,13 +95,13 @@ def test_the_null_model_of_a_run_has_its_settings(cli, species):
 
 
 def test_confidence_in_percent_makes_a_report(cli, files, write):
-    write("pairs.tsv", "protein1\tprotein2\tconfidence\na\tw\t99\nb\tx\t85\nc\ty\t40\nd\tz\t5\n")
+    write("protein1\tprotein2\tconfidence\na\tw\t99\nb\tx\t85\nc\ty\t40\nd\tz\t5\n", "pairs.tsv")
     assert cli("evaluate", *files, "--report", "r.html").exit_code == 0
     assert "1 of 4 pairs reach 0.9" in Path("r.html").read_text("utf-8")
 
 
 def test_report_graphml_and_figures(cli, files, write):
-    write("one.tsv", Path("one.tsv").read_text() + "a\ta\n")
+    write(Path("one.tsv").read_text() + "a\ta\n", "one.tsv")
     run = cli("evaluate", *files, "-o", "s.tsv", "--report", "r.html", "--graphml", "g.graphml", "--figures", "a/b")
     assert (run.exit_code, run.stdout) == (0, "")
     for text in "<title>one and two", "self-interaction 1", "ppialign evaluate one.tsv two.tsv pairs.tsv -o s.tsv":
@@ -126,16 +135,16 @@ def test_one_gene2go_file_serves_both_networks_even_from_a_pipe(cli, files):
     ],
 )
 def test_mistakes_get_one_line_and_no_output(cli, files, write, command, options, status, message):
-    write("other.annos", "P1 5\n")
+    write("P1 5\n", "other.annos")
     run = cli(command, *files, *options.split(), "-o", "out.tsv")
     assert (run.exit_code, Path("out.tsv").exists()) == (status, False)
     assert message in run.stderr.splitlines()[-1]
 
 
 def test_predict_writes_three_tables(cli, files, write):
-    write("pairs.tsv", "protein1\tprotein2\tconfidence\na\tw\t1\nb\tx\t0.9\nc\ty\t1\nd\tz\t0.2\n")
-    write("1.annos", "a 5\n")
-    write("2.annos", "z 6\n")
+    write("protein1\tprotein2\tconfidence\na\tw\t1\nb\tx\t0.9\nc\ty\t1\nd\tz\t0.2\n", "pairs.tsv")
+    write("a 5\n", "1.annos")
+    write("z 6\n", "2.annos")
     more = "--annotations", "1.annos", "2.annos", "--terms", "t.tsv", "--modules", "m.tsv", "--min-confidence", 0.9
     run = cli("predict", *files, *more)
     lent = [row for row in table(run.stdout) if row["source_a"]]
@@ -146,7 +155,7 @@ def test_predict_writes_three_tables(cli, files, write):
 
 
 def test_predictions_that_the_input_holds_below_the_cut_off_are_marked(cli, files, write):
-    write("one.tsv", "a b 0.9\nb c 0.9\nc a 0.9\nc d 0.9\na d 0.1\n")
+    write("a b 0.9\nb c 0.9\nc a 0.9\nc d 0.9\na d 0.1\n", "one.tsv")
     rows = table(cli("predict", *files, "--min-score1", 0.5).stdout)
     marks = {row["protein_a"] + row["protein_b"]: row["in_input"] for row in rows if row["source_a"]}
     assert marks == {"ad": "True", "bd": "False", "wy": "False"}
@@ -156,10 +165,10 @@ def test_predictions_that_the_input_holds_below_the_cut_off_are_marked(cli, file
 
 
 def test_many_to_many_pairs_make_predictions_and_a_report(cli, files, write):
-    write("many.tsv", "a w\na v\nb x\nc y\n")
+    write("a w\na v\nb x\nc y\n", "many.tsv")
     run = cli("predict", *files[:2], "many.tsv", "--modules", "m.tsv")
     assert ("w", "y") in [(row["protein_a"], row["protein_b"]) for row in table(run.stdout)]
-    write("hits.tsv", "a w 100\n")
+    write("a w 100\n", "hits.tsv")
     cli(
         "evaluate",
         *files[:2],
@@ -178,7 +187,7 @@ def test_many_to_many_pairs_make_predictions_and_a_report(cli, files, write):
 
 def test_a_formula_stays_text_in_predictions(cli, files, write):
     for name in files:
-        write(name, Path(name).read_text().replace("w", "=A1"))
+        write(Path(name).read_text().replace("w", "=A1"), name)
     run = cli("predict", *files, "--top", 1, "--modules", "m.tsv")
     assert [row["protein_a"] for row in table(run.stdout)] == ["'=A1"]
     assert table(Path("m.tsv").read_text())[0]["proteins2"].startswith("'=A1,x,y,z")

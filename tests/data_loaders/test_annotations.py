@@ -68,7 +68,7 @@ id: part_of
     [GAF, GAF.replace("\n", "\r\n"), GAF.replace("\t", ","), GAF.partition("\n")[2], "Exported terms\n" + GAF],
 )
 def test_gaf_drops_what_says_nothing_or_was_inferred(write, text):
-    found = read_annotations(write("a.gaf", text))
+    found = read_annotations(write(text, "a.gaf"))
     assert found.terms == {"P1": {"GO:0000001"}, "P2": set(), "P3": {"GO:0000005"}}
     assert (found.negated, found.symbols["P1"], found.synonyms["P1"]) == ({"P1": {"GO:0000004"}}, "P1sym", ["Y1", "Y2"])
     reasons = "inferred from sequence", "inferred from interactions", "negated (NOT)", "no data (ND)"
@@ -83,20 +83,20 @@ def test_all_evidence_keeps_inferred_terms_but_not_negated_ones(tmp_path):
 
 @pytest.mark.parametrize("text", [GENE2GO, GENE2GO[1:], GENE2GO.partition("\n")[2]])
 def test_gene2go(write, text):
-    found = read_annotations(write("gene2go", text))
+    found = read_annotations(write(text, "gene2go"))
     assert (found.format, found.terms) == ("gene2go", {"7": {"GO:0000001"}, "8": set()})
     assert found.term_names["GO:0000001"] == "first term"
 
 
 def test_other_tables_are_read_by_their_header(write):
     rows = "Note,GO_ID,Qualifier,Gene,Evidence", "x,GO:0000001,,a,IDA", "x,GO:0000002,,a,IEA", "x,GO:0000003,NOT,a,IDA"
-    assert read_annotations(write("a.csv", "\n".join([*rows, "x,,,b,"]))).terms == {"a": {"GO:0000001"}}
+    assert read_annotations(write("\n".join([*rows, "x,,,b,"]), "a.csv")).terms == {"a": {"GO:0000001"}}
 
 
 def test_gene2go_skips_other_species_without_losing_the_networks(write, monkeypatch):
     monkeypatch.setattr("data_loaders.text.tables.PIECE", 1 << 20)
     rows = "".join(f"1\t{gene}\tGO:0000001\tIDA\t-\t{'name ' * 40}\t-\tFunction\n" for gene in range(20_000))
-    found = read_annotations(write("gene2go", rows), networks=[Network.from_edges([("19998", "19999")])])
+    found = read_annotations(write(rows, "gene2go"), networks=[Network.from_edges([("19998", "19999")])])
     assert found.terms["19998"] == {"GO:0000001"}
     assert "10000" not in found.terms
 
@@ -115,7 +115,7 @@ def test_gene2go_skips_other_species_without_losing_the_networks(write, monkeypa
     ],
 )
 def test_lists_of_terms(write, text):
-    terms = read_annotations(write("a.annos", text)).terms
+    terms = read_annotations(write(text, "a.annos")).terms
     assert {protein: own for protein, own in terms.items() if own} == {
         "a": {"GO:0016021", "GO:0000005"},
         "b": {"GO:0000007"},
@@ -123,7 +123,7 @@ def test_lists_of_terms(write, text):
 
 
 def test_other_vocabularies_stay_as_they_are(write):
-    assert read_annotations(write("a.fo", "a1\tFO1\na2\tFO2\n")).terms == {"a1": {"FO1"}, "a2": {"FO2"}}
+    assert read_annotations(write("a1\tFO1\na2\tFO2\n", "a.fo")).terms == {"a1": {"FO1"}, "a2": {"FO2"}}
 
 
 @pytest.mark.parametrize(
@@ -141,12 +141,12 @@ def test_other_vocabularies_stay_as_they_are(write):
 )
 def test_bad_annotations_name_the_line_and_the_cause(write, text, message):
     with pytest.raises(InputError, match=message):
-        read_annotations(write("bad.txt", text))
+        read_annotations(write(text, "bad.txt"))
 
 
 @pytest.mark.parametrize("text", [OBO, OBO.replace("\n\n", "\n"), OBO.replace("\n", " \r\n\r\n")])
 def test_ontology(write, text):
-    ontology = read_ontology(write("go.obo", text))
+    ontology = read_ontology(write(text, "go.obo"))
     assert ontology.lineage("GO:0000002") == {"GO:0000002", "GO:0000001"}
     assert ontology.current == {"GO:0000020": "GO:0000002", "GO:0000004": "GO:0000002", "GO:0000005": None}
     assert ontology.names["GO:0000002"] == "part"
@@ -154,7 +154,7 @@ def test_ontology(write, text):
 
 def test_another_ontology_has_its_own_root_and_may_have_a_cycle(write):
     stanzas = "".join(f"[Term]\nid: X:{a}\nis_a: X:{b}\nis_a: X:0\n\n" for a, b in ("12", "21"))
-    assert read_ontology(write("x.obo", stanzas)).lineage("X:1") == {"X:1", "X:2"}
+    assert read_ontology(write(stanzas, "x.obo")).lineage("X:1") == {"X:1", "X:2"}
 
 
 @pytest.mark.parametrize(
@@ -163,7 +163,7 @@ def test_another_ontology_has_its_own_root_and_may_have_a_cycle(write):
 )
 def test_bad_ontologies(write, text, message):
     with pytest.raises(InputError, match=message):
-        read_ontology(write("bad.obo", text))
+        read_ontology(write(text, "bad.obo"))
 
 
 @given(
