@@ -105,11 +105,9 @@ def from_own_network(own: Wiring, lent: sparse.csr_array) -> Examples:
     features = {
         "constant": np.ones(len(a)),
         "sources": np.log((by_sources + UNSUPPORTED) / (1 - by_sources + UNSUPPORTED)),
-        "probability_by_sources": by_sources,
         "shared_neighbours": np.log1p(shared / 0.02),
         "partners_of_lookalikes": np.log1p(among_partners(lookalikes) / 0.01),
         "partners_of_lent_partners": np.log1p(among_partners(lent.power(2)) / 0.03),
-        "both_studied": np.log1p(np.minimum(own.degrees[a], own.degrees[b])),
         # If the network has few of the partners that a protein is lent, the next one is doubtful too.
         "unconfirmed": unconfirmed[a] + unconfirmed[b],
     }
