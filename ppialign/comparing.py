@@ -13,11 +13,14 @@ from ppialign.errors import InputError
 from ppialign.evidence.hit_model import log_odds
 from ppialign.evidence.logistic import probability
 from ppialign.model.alignment import Alignment
+from ppialign.model.arrays import membership
 from ppialign.model.comparison import Comparison, SpeciesPair
 from ppialign.model.counterparts import Counterparts
 from ppialign.model.groups import Groups
+from ppialign.model.hit_tables import join_tables
 from ppialign.model.hits import Hits, join_hits
 from ppialign.model.levels import PLAUSIBLE
+from ppialign.model.named_networks import named_networks
 from ppialign.model.network import Network
 from ppialign.model.pair_evidence import with_alternatives
 from ppialign.model.pairs import Pairs, distinct_rows
@@ -48,9 +51,7 @@ def compare(
     >>> compare({"yeast": yeast, "pombe": pombe}, [("SEC3", "sec3", 200)], score_type="bits").between(0, 1).pairs
     [('SEC3', 'sec3')]
     """
-    from ppialign.aligner import find_counterparts
-    from ppialign.model.hit_tables import join_tables
-    from ppialign.model.named_networks import named_networks
+    from ppialign.aligner import find_counterparts  # loads Numba, which reading a run does without
 
     named = named_networks(networks)
     hits, listed = join_tables(named, similarity, score_type), list(named.values())
@@ -102,8 +103,6 @@ def as_comparison(
 
 def _sharing_groups(groups: Groups) -> dict[SpeciesPair, Counterparts]:
     """Every two members of a group, as confident as the more doubtful of them."""
-    from ppialign.model.arrays import membership
-
     count, networks = len(groups.group), list(groups.networks.values())
     members = membership(np.arange(count), groups.group, (count, len(groups)))
     confidence, found = np.ones(count) if groups.confidence is None else groups.confidence, {}

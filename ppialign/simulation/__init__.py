@@ -191,7 +191,7 @@ def simulate_many(
     """
     interactions = 5 * proteins if interactions is None else interactions
     hits = 5 * proteins if hits is None else hits
-    for name, value, lowest, highest in (
+    _check_ranges(
         ("species", species if isinstance(species, int) else len(_leaves(species)), 2, 1000),
         ("proteins", proteins, 50, 10**7),
         ("interactions", interactions, 2 * proteins, proteins**2 // 8),
@@ -200,13 +200,8 @@ def simulate_many(
         ("lost", lost, 0, (0.5 - duplicated) / 2),  # so that no protein is duplicated twice on one branch
         ("rewired", rewired, 0, 1),
         ("without_hit", without_hit, 0, 0.5),
-    ):
-        if not lowest <= value <= highest:
-            raise InputError(f"{name} must be from {lowest} to {highest}, found {value}")
-    tree = _balanced([f"species{k + 1}" for k in range(species)]) if isinstance(species, int) else species
-    if len(set(_leaves(tree))) < len(_leaves(tree)):
-        raise InputError("the tree names a species twice")
-
+    )
+    tree = _as_tree(species)
     rng, genes, levels = np.random.default_rng(seed), round(proteins * (1 - duplicated)), _height(tree)
     complexes = evolution.random_groups(rng, genes, evolution.COMPLEX_SIZE)
     families = evolution.random_groups(rng, genes, max(0.4 * hits / proteins, 1))  # they supply most of the hits
@@ -234,9 +229,20 @@ def simulate_many(
         order, ids = np.lexsort((second, first)), networks[a].names + networks[b].names
         similarity[a, b] = Similarity(ids, first[order], proteins + second[order], bits[order], score_type="bits")
 
-    terms = np.column_stack([rng.integers(BROAD_TERMS, size=genes), complexes, families])
-    terms[:, 1:] += np.cumsum(terms.max(axis=0) + 1)[:-1]  # each column numbers its own terms
-    annotations = {name: _annotate(rng, networks[name], terms[own.gene]) for name, own in lineages.items()}
+    truth, originals = _descendants(lineages, networks, genes)
+    return Clade(networks, similarity, truth, originals, _annotations(rng, lineages, networks, complexes, families))
+
+
+def _check_ranges(*ranges: tuple[str, float, float, float]) -> None:
+    for name, value, lowest, highest in ranges:
+        if not lowest <= value <= highest:
+            raise InputError(f"{name} must be from {lowest} to {highest}, found {value}")
+
+
+def _descendants(
+    lineages: Mapping[str, Lineage], networks: Mapping[str, Network], genes: int
+) -> tuple[list[list[str]], dict[str, dict[int, str]]]:
+    """The proteins of each ancestral gene that has any, and in each species the one that is no duplicate."""
     truth: list[list[str]] = [[] for _ in range(genes)]
     originals: dict[str, dict[int, str]] = {name: {} for name in lineages}
     for name, own in lineages.items():
@@ -244,7 +250,27 @@ def simulate_many(
             truth[gene].append(protein)
             if copy == gene:
                 originals[name][gene] = protein
-    return Clade(networks, similarity, sorted(filter(None, truth)), originals, annotations)
+    return sorted(filter(None, truth)), originals
+
+
+def _annotations(
+    rng: np.random.Generator,
+    lineages: Mapping[str, Lineage],
+    networks: Mapping[str, Network],
+    complexes: Indices,
+    families: Indices,
+) -> dict[str, Terms]:
+    """Each gene has a broad term, that of its complex and that of its family."""
+    terms = np.column_stack([rng.integers(BROAD_TERMS, size=len(families)), complexes, families])
+    terms[:, 1:] += np.cumsum(terms.max(axis=0) + 1)[:-1]  # each column numbers its own terms
+    return {name: _annotate(rng, networks[name], terms[own.gene]) for name, own in lineages.items()}
+
+
+def _as_tree(species: int | Tree) -> Tree:
+    tree = _balanced([f"species{k + 1}" for k in range(species)]) if isinstance(species, int) else species
+    if len(set(_leaves(tree))) < len(_leaves(tree)):
+        raise InputError("the tree names a species twice")
+    return tree
 
 
 def _balanced(names: list[str]) -> Tree:

@@ -73,7 +73,7 @@ class Benchmark:
         untimed = replace(self, aligners=built_in, folder=self.folder / "warm-up", limit=WARM_UP_LIMIT)
         for row in (row for name in QUICK if built_in for row in untimed.rows(name, 0)):
             if row["status"] != "ok":
-                remedy = "; install it, or see --graspologic-python" * (row["aligner"] == "graspologic")
+                remedy = "; install it, or see --graspologic-python" if row["aligner"] == "graspologic" else ""
                 raise InputError(f"{row['aligner']} does not run: {row['note']}{remedy}")
 
 

@@ -36,7 +36,9 @@ class Aligner:
         if self.template:
             # Braces that hold no placeholder, as in awk, stay as they are.
             return re.sub(rf"\{{({'|'.join(values)})\}}", lambda found: shlex.quote(values[found[1]]), self.template)
-        shared = "output", "seed" if self.name in LIBRARIES else "threads", *["similarity"] * has_similarity
+        shared = ["output", "seed" if self.name in LIBRARIES else "threads"]
+        if has_similarity:
+            shared.append("similarity")
         options = [f"--{name}={values[name]}" for name in shared]
         # The user's options come last, so that they win.
         program, own = self.words[:2], self.words[2:]

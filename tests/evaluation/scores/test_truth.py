@@ -85,7 +85,7 @@ def test_every_layout_gives_the_same_score(networks, write, text):
     [
         ["".join(f"{k} {(k + 1) % 20}\n" for k in range(20))],
         ["".join(f"{k} {(k + 1) % 20} 1\n" for k in range(20))],
-        ["".join(f"{k} {(k + 1) % 20} {'note' * (k % 2)}\n" for k in range(20))],
+        ["".join(f"{k} {(k + 1) % 20} {'note' if k % 2 else ''}\n" for k in range(20))],
         ["protein1 protein2 score\n" + "".join(f"{k} {(k + 1) % 20} {k}\n" for k in range(20))],
         ["Orthogroup\tA\tB\n" + "".join(f"OG{k}\t{k}\t{(k + 1) % 20}\n" for k in range(20))],
         ["".join(f"{k} FO{k}\n" for k in range(20)), "".join(f"{(k + 1) % 20} FO{k}\n" for k in range(20))],

@@ -66,7 +66,7 @@ def test_a_missing_table_is_reported_even_when_quiet(cli, clade):
 
 def test_options_of_the_table_reach_a_twelfth_network(cli, tmp_path):
     simulate_many(12, 50).write(tmp_path)
-    rows = "".join(f"s{k},species{k}.tsv,*.hits.tsv,{'string' * (k == 12)}\n" for k in range(1, 13))
+    rows = "".join(f"s{k},species{k}.tsv,*.hits.tsv,{'string' if k == 12 else ''}\n" for k in range(1, 13))
     Path("twelve.csv").write_text(f"species,network,hits,format\n{rows}")
     assert "Error: " + str(tmp_path / "species12.tsv") in cli("align-many", "--species", "twelve.csv", "-q").stderr
 
