@@ -52,7 +52,7 @@ def best_alignments(
     skipped = np.maximum(-bands.high, 0)  # rows before the band enters the matrix
     rows = np.minimum(bands.lengths[0], bands.lengths[1] - bands.low) - skipped
     widths, is_long = bands.high - bands.low + 1, bands.lengths.sum(axis=0) > NARROW_RESIDUES
-    jobs = np.array([bands.starts[0] + skipped, rows, bands.starts[1], bands.lengths[1], bands.low + skipped, widths])
+    jobs = np.array([bands.starts[0] + skipped, rows, bands.starts[1], bands.lengths[1], bands.low + skipped])
     found = np.zeros((3, len(rows)), np.int32)
 
     def align(pairs: NDArray[np.intp]) -> None:
@@ -111,13 +111,8 @@ def _align(
             height = max(height, jobs[1, pairs[batch + lane]])
         for lane in range(PAIRS):
             pair = pairs[batch + min(lane, count - 1)]
-            query, rows, target, columns, low = (
-                jobs[0, pair],
-                jobs[1, pair],
-                jobs[2, pair],
-                jobs[3, pair],
-                jobs[4, pair],
-            )
+            query, rows = jobs[0, pair], jobs[1, pair]
+            target, columns, low = jobs[2, pair], jobs[3, pair], jobs[4, pair]
             left, right = min(left, -low), max(right, columns - low)
             residues[: height + width].fill(UNKNOWN)  # X pads both proteins, since it can only lower a score
             for position in range(max(low, 0), min(columns, low + height + width)):

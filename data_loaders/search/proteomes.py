@@ -39,7 +39,7 @@ def search_similarity(
         engine: "builtin", "diamond", or "auto" for DIAMOND if it is on PATH.
         max_hits: A hit is kept if it is among so many best of either of its proteins.
         evalue: The highest e-value of a hit, in either direction.
-        second_search: Whether to compare the proteins without a good hit again, exactly, and add their best partners.
+        second_search: Whether to compare the proteins without a good hit again, and add their best partners.
         threads: How many to use, by default one for each core. The result does not depend on it.
         progress: Called with the name of a step, the part done and the whole.
 

@@ -15,7 +15,7 @@ from ppialign.errors import InputError
 
 
 @dataclass(frozen=True)
-class Pair:
+class SpeciesPair:
     first: SpeciesRow
     second: SpeciesRow
 
@@ -65,6 +65,6 @@ def read_rows(path: str) -> list[SpeciesRow]:
     return rows
 
 
-def pairs_of(rows: list[SpeciesRow]) -> dict[str, Pair]:
+def pairs_of(rows: list[SpeciesRow]) -> dict[str, SpeciesPair]:
     """Every pair of species, by the name of its folder."""
-    return {f"{a.key}--{b.key}": Pair(a, b) for a, b in combinations(rows, 2)}
+    return {f"{a.key}--{b.key}": SpeciesPair(a, b) for a, b in combinations(rows, 2)}

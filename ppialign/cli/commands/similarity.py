@@ -47,7 +47,7 @@ SEARCH_OPTIONS = (
     click.option(
         "--second-search/--no-second-search",
         default=True,
-        help="Compare the proteins without a good hit again, exactly, and add their best partners.  [default: on]",
+        help="Compare the proteins without a good hit again, and add their best partners.  [default: on]",
     ),
 )
 
@@ -78,7 +78,7 @@ def command(fasta1: str, fasta2: str, output: str, json_path: str | None, messag
     proteomes = read_fasta(fasta1), read_fasta(fasta2)
     for proteome in proteomes:
         ids = len(set(proteome.ids))
-        notes = [f" under {ids:,} ids, each of which takes its best hit"] * (ids < len(proteome))
+        notes = [f" under {ids:,} ids, each of which takes its best hit"] if ids < len(proteome) else []
         notes += [f"; dropped {count:,} ({reason})" for reason, count in proteome.dropped.items()]
         messages.say(f"{proteome.path}: {len(proteome):,} sequences{''.join(notes)}")
     similarity = search_similarity(*proteomes, progress=messages.progress, **options)
