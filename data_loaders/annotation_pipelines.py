@@ -33,7 +33,7 @@ def _is_interproscan_row(cells: Row) -> bool:
 
 
 _ROWS: dict[str, Callable[[Row], bool]] = {"InterProScan": _is_interproscan_row, "eggNOG-mapper": _is_eggnog_row}
-_REMEDIES = {"InterProScan": "run it with --goterms", "eggNOG-mapper": "give its .emapper.annotations file"}
+TO_GET_TERMS = {"InterProScan": "run it with --goterms", "eggNOG-mapper": "give its .emapper.annotations file"}
 
 
 def find_pipeline(table: Table) -> str | None:
@@ -43,8 +43,7 @@ def find_pipeline(table: Table) -> str | None:
 
 
 def pipeline_rows(table: Table, pipeline: str) -> Iterator[tuple[str, list[str]]]:
-    """Each row's protein and terms. A table without any term is an error."""
-    has_terms = False
+    """Each row's protein and terms."""
     for line, cells in table.rows():
         lists = [cell for cell in cells[1:] if cell[:3].upper() == "GO:"]
         is_row = _ROWS[pipeline](cells)
@@ -54,10 +53,7 @@ def pipeline_rows(table: Table, pipeline: str) -> Iterator[tuple[str, list[str]]
                 f"expected a whole row of {pipeline}, found ({found}); use the file as it was written", line
             )
         if is_row:
-            has_terms |= bool(lists)
             yield cells[0], _TERM.findall(",".join(lists))
-    if not has_terms:
-        raise table.error(f"a table of {pipeline} without any GO term; {_REMEDIES[pipeline]}")
 
 
 def is_eggnog_header(cells: Row) -> bool:

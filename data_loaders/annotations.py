@@ -15,7 +15,13 @@ from functools import cache
 from operator import itemgetter
 from typing import Any
 
-from data_loaders.annotation_pipelines import find_pipeline, is_eggnog_header, pipeline_rows, rearranged_rows
+from data_loaders.annotation_pipelines import (
+    TO_GET_TERMS,
+    find_pipeline,
+    is_eggnog_header,
+    pipeline_rows,
+    rearranged_rows,
+)
 from data_loaders.evidence_codes import NO_DATA, doubt_about
 from data_loaders.text.files import FilePath
 from data_loaders.text.headers import MAX_TITLE_ROWS, Row
@@ -142,6 +148,8 @@ def _read_pipeline(table: Table, pipeline: str, rows: Iterator[tuple[str, list[s
         found.terms.setdefault(name := as_id(protein), set())
         for term in terms:
             found.add(name, term, "IEA")
+    if not found.inferred:
+        raise table.error(f"a table of {pipeline} without any GO term; {TO_GET_TERMS[pipeline]}")
     return found.annotations(table, pipeline)
 
 

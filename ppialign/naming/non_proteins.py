@@ -13,7 +13,8 @@ DAMAGE = DATE, ERROR, NUMBER  # these stand for real proteins, which the user ca
 MISSING = "missing id"
 ADDED_FOR_SEARCHES = "decoy", "contaminant"  # to a FASTA file, for mass spectrometry
 
-# The error values of Excel and Google Sheets, and the commonest in other languages. Also a pattern of bytes.
+# The error values of Excel and Google Sheets, and the commonest in other languages.
+# The pattern also serves for bytes, so a sign that is not ASCII needs a group before its `?`.
 ERROR_VALUE = (
     r"#(?:N/[ADB]|NV|Н/Д|(?:¡)?(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR|WERT|BEZUG|ZAHL|VALEUR|VALORE?|RIF|WAARDE)!"
     r"|(?:¿)?(?:NAME|NOM|NOMBRE|NOME|NAAM)\?)"

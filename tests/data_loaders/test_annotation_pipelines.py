@@ -85,6 +85,11 @@ def test_eggnogs_terms_stay_inferred_when_columns_are_cut_or_moved(write, text):
     assert (found.terms, found.inferred) == ({"g1": set(), "g2": set()}, {"g1": {"GO:0005884", "GO:0005524"}})
 
 
+def test_a_cut_table_without_terms_is_refused(write):
+    with pytest.raises(InputError, match="without any GO term"):
+        read_annotations(write("query\tGOs\ng1\t-\n"))
+
+
 def test_gff_points_to_the_table(write):
     with pytest.raises(InputError, match="give InterProScan's TSV"):
         read_annotations(write("##gff-version 3\ng1\t.\tpolypeptide\t1\t376\t.\t+\t.\tID=g1\n"))
