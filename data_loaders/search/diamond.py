@@ -63,6 +63,15 @@ def _blastp(queries: Proteins, targets: Proteins, options: Sequence[object]) -> 
 
 
 def _run(*arguments: object) -> subprocess.CompletedProcess[str]:
-    """An exception while it waits, Ctrl-C included, kills the child."""
+    """An exception while it waits, Ctrl-C included, kills the child. `subprocess.run` would not see it out."""
     command = ["diamond", *map(str, arguments)]
-    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, text=True, errors="replace"
+    ) as child:
+        try:
+            output, errors = child.communicate()
+        finally:
+            child.kill()
+            child.wait()
+    return subprocess.CompletedProcess(command, child.returncode, output, errors)
