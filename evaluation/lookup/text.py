@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from evaluation.lookup.facts import Counterpart, Facts, Interaction, Protein
+from ppialign.naming.plurals import counted
 
 WIDTH = 110
 LISTED = 25  # names in one list
@@ -71,7 +72,7 @@ def _overview(answer: Facts, protein: Protein, whole: bool) -> Iterator[str]:
     species = answer.species[0]
     asked = "" if answer.query.lower() in (protein.name.lower(), protein.id.lower()) else f"{answer.query} is "
     group = f", in group {answer.group}" if answer.group else ""
-    partners = _count(len(answer.interactions), "interaction") if answer.interactions else "no interaction data"
+    partners = counted(len(answer.interactions), "interaction") if answer.interactions else "no interaction data"
     yield f"{asked}{_named(protein)} in {species}, with {partners}{group}"
     if answer.description:
         yield f"  {_brief(answer.description)}"
@@ -110,7 +111,7 @@ def _reasons(answer: Facts, found: Counterpart) -> Iterator[str]:
     if not found.has_interactions:
         yield "no interaction data"
     elif answer.interactions:
-        yield _count(len(found.conserved), "conserved interaction")
+        yield counted(len(found.conserved), "conserved interaction")
     if found.in_alignment:
         yield "in the alignment"
     if found.in_group:
@@ -151,7 +152,7 @@ def _predicted_partner(row: Mapping[str, Any], protein: Protein) -> str:
     sources = zip(row["source_species"], row["source_a"], row["source_b"], strict=True)
     reasons = [f"{a} with {b} in {species}" for species, a, b in sources]
     if row["shared_neighbours"]:
-        reasons.append(_count(row["shared_neighbours"], "shared neighbour"))
+        reasons.append(counted(row["shared_neighbours"], "shared neighbour"))
     return f"{row[f'name_{side}'] or row[f'protein_{side}']}: {'; '.join(reasons) or row['evidence']}"
 
 
@@ -192,7 +193,3 @@ def _brief(description: str) -> str:
 
 def _score(answer: Facts, score: float) -> str:
     return f"{score:,.0f} bits" if answer.are_bits else f"score {score:.4g}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -11,10 +11,9 @@ from scipy import sparse
 
 from ppialign.runtime.compilation import lean_helper, lean_kernel
 from ppialign.runtime.row_products import row_products
-from ppialign.runtime.types import Doubles
+from ppialign.runtime.types import Doubles, Singles
 
 Positions = NDArray[np.int32]
-Singles = NDArray[np.float32]
 Rows = tuple[NDArray[np.intp], Positions, Singles]  # a CSR matrix, as kernels take it
 
 

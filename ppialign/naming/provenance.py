@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from ppialign.naming.plurals import counted
+
 
 def source_text(details: Mapping[str, Any]) -> str:
     """The database, its release and the filters in effect, from the details of an origin. It may be empty.
@@ -27,10 +29,6 @@ def losses_text(dropped: Mapping[str, int], details: Mapping[str, Any]) -> list[
     counts = "; ".join(f"{cause} {-(-rows // rows_each):,}" for cause, rows in dropped.items())
     lines = [f"{'Rows' if rows_each == 1 else 'Interactions'} dropped: {counts}"] if counts else []
     if lost := details.get("filtered_out"):
-        interactions, proteins = _counted(lost["interactions"], "interaction"), _counted(lost["proteins"], "protein")
+        interactions, proteins = counted(lost["interactions"], "interaction"), counted(lost["proteins"], "protein")
         lines.append(f"The filters leave out {interactions} and {proteins}")
     return lines
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

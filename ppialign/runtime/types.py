@@ -1,6 +1,7 @@
-"""The array type that every package names."""
+"""The array types that several packages name."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 Doubles = NDArray[np.float64]
+Singles = NDArray[np.float32]

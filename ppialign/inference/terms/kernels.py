@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppialign.runtime.compilation import lean_kernel
+from ppialign.runtime.types import Singles
 
 Indices = NDArray[np.intp]
-Singles = NDArray[np.float32]
 Sets = tuple[NDArray[np.int32], NDArray[np.int32]]  # where each row of a CSR matrix starts, and its columns
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from ppialign.evidence.logistic import fit, probability
-from ppialign.inference.terms.kernels import Indices, Singles
+from ppialign.inference.terms.kernels import Indices
 from ppialign.inference.terms.votes import TYPICAL_FREQUENCY, Poll, Votes, in_blocks
 from ppialign.inference.terms.weights import ANNOTATED, UNANNOTATED
 from ppialign.runtime.threads import Workers
-from ppialign.runtime.types import Doubles
+from ppialign.runtime.types import Doubles, Singles
 
 MOST_EXAMPLES = 2000  # annotated proteins; more change no figure
 RIDGE = 5.0  # how firmly each weight is held at the value that it starts from

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ppialign.inference.terms.kernels import Indices, Singles, best_below
+from ppialign.inference.terms.kernels import Indices, best_below
 from ppialign.inference.terms.model import Weights, corrected, fixed_weights, probabilities, surprises
 from ppialign.inference.terms.recovery import recovered_by_sources
 from ppialign.inference.terms.table import Offers, term_table
@@ -20,6 +20,7 @@ from ppialign.model.comparison import Comparison
 from ppialign.model.functions import Functions
 from ppialign.model.levels import LIKELY
 from ppialign.runtime.threads import workers
+from ppialign.runtime.types import Singles
 
 LEAST_PROBABILITY = 0.02
 LEAST_GAIN = 2  # the evidence must double a term's odds: that most proteins are in the cytoplasm is no prediction

@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.inference.terms.kernels import Indices, Singles
+from ppialign.inference.terms.kernels import Indices
 from ppialign.inference.terms.model import evenly, probabilities
 from ppialign.inference.terms.voters import Voters
 from ppialign.inference.terms.votes import Poll, in_blocks
 from ppialign.inference.terms.weights import UNANNOTATED
 from ppialign.model.arrays import membership, row_sizes
 from ppialign.runtime.threads import Workers
+from ppialign.runtime.types import Singles
 
 MOST_JUDGED = 2000  # proteins; enough for two digits
 SPECIFIC = 1 / 32  # of the sources' proteins, or 5 bits; more general terms are found by any method

@@ -10,12 +10,13 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.inference.terms.kernels import Indices, Sets, Singles, find_carriers
+from ppialign.inference.terms.kernels import Indices, Sets, find_carriers
 from ppialign.inference.terms.voters import KINDS, Voters
 from ppialign.inference.terms.votes import LEAST_VOTES, Poll, Votes, as_sets
 from ppialign.model.comparison import Comparison
 from ppialign.model.functions import Functions
 from ppialign.naming.readable import ids, labels
+from ppialign.runtime.types import Singles
 
 NAMED = 3  # proteins in a cell
 NAMED_SHARE = 0.1  # of a row's votes; a kind with less is not named as evidence, and of nine one always has more

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppialign.inference.terms.kernels import Indices, Sets, Singles, look_up, tally
+from ppialign.inference.terms.kernels import Indices, Sets, look_up, tally
 from ppialign.inference.terms.voters import KINDS, Voters, as_shares
 from ppialign.model.arrays import row_sizes
+from ppialign.runtime.types import Singles
 
 LEAST_VOTES = 0.08  # a term with less, summed over the kinds, hardly ever reaches the table
 BLOCK = 64  # proteins whose terms are weighed at once; their arrays then fit the processor's cache
