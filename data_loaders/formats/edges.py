@@ -130,7 +130,10 @@ def _read_columns(table: Table, width: int, proteins: tuple[int, int], columns: 
 def _marks(table: Table, proteins: tuple[int, int], width: int) -> Marks:
     names = table.header or (["", "", ""] if width == 3 else [])
     others = {k: name for k, name in enumerate(names) if k not in proteins and (k or role(name) != ROW_NUMBER)}
-    return Marks({k: (name, cells(table.sample, k)) for k, name in others.items()}, proteins)
+    try:
+        return Marks({k: (name, cells(table.sample, k)) for k, name in others.items()}, proteins)
+    except InputError as error:
+        raise table.error(str(error)) from None
 
 
 def _refuse_signs(block: Block, weight: int, proteins: tuple[int, int]) -> None:

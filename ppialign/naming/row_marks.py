@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from ppialign.errors import InputError
 from ppialign.naming.column_names import may_be_weight
 from ppialign.naming.non_proteins import MOLECULE_TYPES
 
@@ -47,7 +48,8 @@ _YES = _ONE | _INTERACTING | {"+1", "+", "true", "t", "yes", "y", "pos", "positi
 _NO = _ZERO | _MINUS_ONE | _NOT_INTERACTING | {"false", "f", "no", "n", "neg", "negative", "falsch", "faux", "falso"}
 _LABEL = re.compile(
     r"(?:is|has|does)?(?:_?(?:labels?|class|y|target|outcome|output|response|result|status|ground|truth|true|actual|gold"
-    r"|standard|binary|ppi|edge|link|positive|interact(?:s|ing|ion)?|bind(?:s|ing)?)){1,3}"
+    r"|standard|validated|verified|confirmed|observed|detected"
+    r"|binary|ppi|edge|link|positive|interact(?:s|ing|ion)?|bind(?:s|ing)?)){1,3}"
 )
 _FLAGS = {
     **dict.fromkeys(("negative", "is_negative"), NEGATIVE),
@@ -85,4 +87,9 @@ def _is_label(column: str, words: set[str], is_alone: bool) -> bool:
     if _LABEL.fullmatch(column):
         return True
     numbers = _ONE | _ZERO if column else _ONE | _ZERO | _MINUS_ONE | {"+1", "+", "-"}
-    return is_alone and may_be_weight(column) and not words <= numbers
+    if not is_alone or not may_be_weight(column) or words <= numbers:
+        return False
+    if column and words & _NO and not words & {"positive", "negative", "pos", "neg", *_NOT_INTERACTING}:
+        remedy = "name it `label` if those rows are no interactions, and remove it if they are"
+        raise InputError(f"the column `{column}` says {min(words & _NO)} in some rows; {remedy}")
+    return True

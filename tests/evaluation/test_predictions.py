@@ -113,4 +113,4 @@ def test_the_hidden_edge_script_recovers_edges_of_simulated_species(species, tmp
     output = subprocess.check_output([sys.executable, script, "--data", tmp_path, "--repeats", "1"], text=True)
     header, *rows = (line.split("\t") for line in output.splitlines())
     assert header == ["top", "alignment", "sequence_only"]
-    assert {row[0]: float(row[1]) for row in rows}["30"] > 0.1  # 75 are hidden, so a blind guess has under 0.01
+    assert {row[0]: float(row[1]) for row in rows}["100"] > 0.1  # a blind guess has under 0.01

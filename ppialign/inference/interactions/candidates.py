@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from scipy import sparse
 
 from ppialign.errors import InputError
 from ppialign.evidence.logistic import probability
-from ppialign.inference.interactions.features import PARALOG_SUPPORT, Weights, from_own_network, from_sources
+from ppialign.inference.interactions.features import PARALOG_SUPPORT, Weights, either, from_own_network, from_sources
 from ppialign.inference.interactions.sources import Source, sources_of
 from ppialign.inference.interactions.weights import NETWORK_WEIGHTS, SOURCE_WEIGHTS
 from ppialign.inference.interactions.wiring import Wiring
@@ -30,6 +30,8 @@ MOST_ROWS = 1_000_000
 PLACES = 4  # of a probability
 WELL_SEARCHED = 0.5  # the networks of the fit have more edges than this for each pair that the sources find likely
 USUAL_AGREEMENT = 0.1  # and they hold more than this share of the likely pairs for which their degrees have room
+UNTESTED_SHARE = 0.5  # of the interologs that a close network lacks; nothing tells the untested from the lost
+PRIOR_INTEROLOGS = 20  # imagined ones that the network lacks, so that a handful proves nothing
 EDGE_FIRST = 1.0  # added to the closeness of an edge, which is a plainer reason than any pair without one
 
 FITTED = Weights(SOURCE_WEIGHTS, NETWORK_WEIGHTS)
@@ -122,7 +124,25 @@ class Candidates:
         trust = min((held + 1) / (USUAL_AGREEMENT * room + 1), 1)
         examples = from_own_network(self.own, trust * self.lent.matrix(size))
         log_odds = say * examples.log_odds(self.weights.network) + (1 - say) * examples.features["sources"]
-        return Ranking.of(examples.a, examples.b, probability(log_odds))
+        found = Ranking.of(examples.a, examples.b, probability(log_odds))
+        if (copied := self._beyond_the_fit()) is None:
+            return found
+        either_cause = sparse.triu(either(found.matrix(size), copied), 1, format="csr").sorted_indices().tocoo()
+        return Ranking.of(either_cause.row, either_cause.col, either_cause.data)
+
+    def _beyond_the_fit(self) -> sparse.csr_array | None:
+        """The probability of each interolog as such, if the network holds more of them than the model expects.
+
+        The model is fitted on distant species, in which a loose contact is seldom conserved. Between close species,
+        or two versions of one network, it is.
+        """
+        size, studied = self.network.n_nodes, sparse.diags_array(np.sign(self.own.degrees), dtype=np.float32)
+        lent = (source.lend(source.wiring.adjacency) for source in self.sources)
+        interologs = reduce(either, lent, sparse.csr_array((size, size), dtype=np.float32))
+        tested = sparse.csr_array(studied @ interologs @ studied)
+        held, expected = (tested.multiply(own).sum() for own in (self.own.adjacency, self.lent.matrix(size)))
+        excess = (held - expected) / (tested.sum() - expected + PRIOR_INTEROLOGS)
+        return sparse.csr_array(UNTESTED_SHARE * excess * interologs) if excess > 0 else None
 
     def shared_neighbours(self, pairs: Ranking) -> NDArray[np.intp]:
         return row_products(self.own.adjacency, pairs.a, pairs.b).astype(np.intp)

@@ -142,6 +142,11 @@ def test_other_facts_about_an_interaction_do_not_deny_it(write, edges, header, r
     assert edges(read_network(write(text))) == edges(as_network(pd.read_csv(io.StringIO(text)))) == KITE
 
 
+def test_yes_and_no_of_an_unknown_meaning_are_a_question(write):
+    with pytest.raises(InputError, match="`essential` says no in some rows; name it `label`"):
+        read_network(write("protein1,protein2,essential\nABC1,DEF2,yes\nDEF2,GHI3,no\n"))
+
+
 def test_minus_one_without_a_header_is_a_question(write):
     with pytest.raises(InputError, match=r"line 3: .* a negative example or an inhibition"):
         read_network(write("ABC1 DEF2 1 ; DEF2 GHI3 1 ; GHI3 ABC1 -1"))
