@@ -24,7 +24,7 @@ from ppialign.solver.kergm.problem import Floats, Problem
 from ppialign.solver.strategies.as_published import WEIGHT_KERNEL
 from ppialign.solver.strategies.by_attributes import gaussian_kernels
 from ppialign.solver.strategies.choice import solve
-from ppialign.solver.strategies.run import Run, Task
+from ppialign.solver.strategies.run import Run, Solution, Task
 
 SETTINGS = "preset", "effort", "refine", "seed", "threads"
 KERNELS = "auto", "constant", "linear", "gaussian"
@@ -99,20 +99,11 @@ def match_graphs(
     [2, 1, 0]
     """
     _check_options(edge_kernel, bandwidth, fourier_features, node_weight)
-    settings = Settings(objective="ec", **{name: getattr(settings, name) for name in SETTINGS}).changed(
-        changes, SETTINGS
-    )
+    kept = {name: getattr(settings, name) for name in SETTINGS}
+    settings = Settings(objective="ec", **kept).changed(changes, SETTINGS)
     rng = np.random.default_rng(settings.seed)
-    given = as_pair("edge_attributes", edge_attributes)
-    first = AttributedGraph.read(adjacency1, given[0], 1, rng)
-    second = AttributedGraph.read(adjacency2, given[1], 2, rng)
-    check_widths("edge_attributes", first.attributes, second.attributes)
     has_affinity = node_attributes is not None or node_affinity is not None
-    require_memory(
-        (BYTES_PER_PAIR + BYTES_PER_AFFINITY * has_affinity) * first.graph.size * second.graph.size,
-        f"matching {first.graph.size:,} with {second.graph.size:,} nodes",
-        "use align, with candidate pairs as the similarity",
-    )
+    first, second = _read_graphs(adjacency1, adjacency2, edge_attributes, has_affinity, rng)
     affinity = None
     if has_affinity:
         affinity = node_weight * _affinity(first, second, node_attributes, node_affinity)[first.nodes][:, second.nodes]
@@ -122,31 +113,63 @@ def match_graphs(
     attributes = first.attributes, second.attributes
     if callable(edge_kernel):
         attributes, edge_kernel = _own_features(edge_kernel, attributes), "linear"
-    # The solver counts in typical edges, and needs affinities from 0. Every row is matched, so each may be shifted.
-    unit = magnitude(attributes[0]) * magnitude(attributes[1]) if edge_kernel == "linear" else 1.0
-    shape = first.graph.size, second.graph.size
-    gains = shape if affinity is None else (affinity - affinity.min(axis=1, keepdims=True)) / unit
-    problem = Problem(first.graph, second.graph, sparse.csr_array(gains, dtype=np.float32))
+    problem = _problem(first, second, affinity, attributes, edge_kernel)
     kernels = _kernels(edge_kernel, bandwidth, fourier_features, settings.preset, attributes)
     if kernels == [CONSTANT] and affinity is None:
         kernels = []
     with workers(settings.threads) as pool:
         run = Run(settings, pool, rng, progress, keeps_soft=True)
-        solution = solve(Task(problem, np.full(shape[0], -1), kernels, attributes), run)
-    kernel, image, soft = solution.kernel, solution.image, solution.rounding.soft
-    assert soft is not None
-
+        solution = solve(Task(problem, np.full(first.graph.size, -1), kernels, attributes), run)
+    kernel, history = solution.kernel, tuple(solution.rounding.history)
     if edge_kernel == "auto" and kernel.name == "linear":  # then it competes with kernels whose typical edge is 1
         attributes = attributes[0] / magnitude(attributes[0]), attributes[1] / magnitude(attributes[1])
-    objective = kernel.score(problem, attributes, image)
-    objective += 0 if affinity is None else affinity[np.arange(shape[0]), image].sum()
-    soft = soft[np.ix_(np.argsort(first.nodes), np.argsort(second.nodes))]
-    nodes1, nodes2 = (second.nodes[image], first.nodes) if swapped else (first.nodes, second.nodes[image])
-    matching = np.full(shape[swapped], -1)
+    objective = kernel.score(problem, attributes, solution.image)
+    objective += 0 if affinity is None else affinity[np.arange(first.graph.size), solution.image].sum()
+    matching, soft = _in_given_order(solution, first, second, swapped)
+    return GraphMatch(matching, soft, float(objective), history, kernel.name, kernel.bandwidth, tuple(run.stages))
+
+
+def _read_graphs(
+    adjacency1: Any, adjacency2: Any, edge_attributes: Any, has_affinity: bool, rng: np.random.Generator
+) -> tuple[AttributedGraph, AttributedGraph]:
+    """Refuse graphs that do not fit each other, or the memory."""
+    given = as_pair("edge_attributes", edge_attributes)
+    first = AttributedGraph.read(adjacency1, given[0], 1, rng)
+    second = AttributedGraph.read(adjacency2, given[1], 2, rng)
+    check_widths("edge_attributes", first.attributes, second.attributes)
+    require_memory(
+        (BYTES_PER_PAIR + BYTES_PER_AFFINITY * has_affinity) * first.graph.size * second.graph.size,
+        f"matching {first.graph.size:,} with {second.graph.size:,} nodes",
+        "use align, with candidate pairs as the similarity",
+    )
+    return first, second
+
+
+def _problem(
+    first: AttributedGraph,
+    second: AttributedGraph,
+    affinity: NDArray[np.float64] | None,
+    attributes: Attributes,
+    edge_kernel: str,
+) -> Problem:
+    """The solver counts in typical edges, and needs affinities from 0. Every row is matched, so each may be shifted."""
+    unit = magnitude(attributes[0]) * magnitude(attributes[1]) if edge_kernel == "linear" else 1.0
+    shape = first.graph.size, second.graph.size
+    gains = shape if affinity is None else (affinity - affinity.min(axis=1, keepdims=True)) / unit
+    return Problem(first.graph, second.graph, sparse.csr_array(gains, dtype=np.float32))
+
+
+def _in_given_order(
+    solution: Solution, rows: AttributedGraph, columns: AttributedGraph, swapped: bool
+) -> tuple[NDArray[np.intp], Floats]:
+    """The matching and the soft matching, with the graphs and their nodes in the caller's order."""
+    assert solution.rounding.soft is not None
+    soft = solution.rounding.soft[np.ix_(np.argsort(rows.nodes), np.argsort(columns.nodes))]
+    partners = columns.nodes[solution.image]
+    nodes1, nodes2 = (partners, rows.nodes) if swapped else (rows.nodes, partners)
+    matching = np.full(columns.graph.size if swapped else rows.graph.size, -1)
     matching[nodes1] = nodes2
-    soft, stages = soft.T if swapped else soft, tuple(run.stages)
-    history = tuple(solution.rounding.history)
-    return GraphMatch(matching, soft, float(objective), history, kernel.name, kernel.bandwidth, stages)
+    return matching, soft.T if swapped else soft
 
 
 def _check_options(edge_kernel: Any, bandwidth: Any, fourier_features: Any, node_weight: Any) -> None:

@@ -215,6 +215,29 @@ def _scan(
     return choice, work
 
 
+@lean_helper
+def _tell_neighbours(
+    row: Whole, old: Whole, new: Whole, features1: Floats | None, features2: Floats | None, wiring: Wiring, state: State
+) -> np.int64:
+    """Update what the neighbours of a row conserve, now that it has moved. Returns the work done."""
+    starts, neighbours = wiring.rows
+    image, _, conserved, _, _, _ = state
+    for entry in range(starts[row], starts[row + 1]):
+        k = neighbours[entry]
+        gained = _edge_value(features1, entry, features2, wiring, new, image[k])
+        conserved[k] += gained - _edge_value(features1, entry, features2, wiring, old, image[k])
+    return 2 * np.int64(starts[row + 1] - starts[row])
+
+
+@lean_helper
+def _cover(column: Whole, change: Whole, graph: Pattern, covered: Indices) -> np.int64:
+    """Tell a column's neighbours that it was taken or freed. Returns the work done."""
+    starts, neighbours = graph
+    for entry in range(starts[column], starts[column + 1]):
+        covered[neighbours[entry]] += change
+    return np.int64(starts[column + 1] - starts[column]) // 2
+
+
 @lean_kernel
 def swap(
     level: Level, features1: Floats | None, features2: Floats | None, wiring: Wiring, gains: Gains, state: State
@@ -225,7 +248,7 @@ def swap(
     """
     budget, thresholds, penalty, movable, scan_share, heat, seed = level
     graph1, graph2 = wiring.rows, wiring.columns
-    (starts1, neighbours1), (starts2, neighbours2) = graph1, graph2
+    starts1, _ = graph1
     affinities, limits, largest_kernel = gains
     image, owner, conserved, affinity, covered, _ = state
     work = scanned = np.int64(0)
@@ -280,16 +303,9 @@ def swap(
         image[i], owner[a], owner[home] = a, i, j
         for row, old, new in ((i, home, a), (j, a, home)):
             if row < len(image):
-                work += 2 * np.int64(starts1[row + 1] - starts1[row])
-                for entry in range(starts1[row], starts1[row + 1]):
-                    k = neighbours1[entry]
-                    gained = _edge_value(features1, entry, features2, wiring, new, image[k])
-                    conserved[k] += gained - _edge_value(features1, entry, features2, wiring, old, image[k])
+                work += _tell_neighbours(row, old, new, features1, features2, wiring, state)
         conserved[i], affinity[i] = conserved_i, affinity_i
         if swaps:
             conserved[j], affinity[j] = conserved_j, affinity_j
         else:
-            for column, change in ((a, 1), (home, -1)):
-                work += np.int64(starts2[column + 1] - starts2[column]) // 2
-                for entry in range(starts2[column], starts2[column + 1]):
-                    covered[neighbours2[entry]] += change
+            work += _cover(a, 1, graph2, covered) + _cover(home, -1, graph2, covered)
