@@ -23,13 +23,13 @@ from data_loaders.annotation_pipelines import (
     rearranged_rows,
 )
 from data_loaders.evidence_codes import NO_DATA, doubt_about
-from data_loaders.text.files import FilePath
 from data_loaders.text.headers import MAX_TITLE_ROWS, Row
 from data_loaders.text.tables import Table, as_id, open_table, split
 from ppialign.model.annotations import ASPECTS, Annotations, standard_term
 from ppialign.model.network import Network
 from ppialign.naming.column_names import column_name
 from ppialign.naming.identifiers import examples
+from ppialign.runtime.output import FilePath
 
 Layout = dict[str, int]  # the column of each role
 _GAF = {"protein": 1, "term": 4, "evidence": 6, "aspect": 8}

@@ -19,7 +19,7 @@ from data_loaders.ids.strains import related
 from data_loaders.ids.taxa import choose_taxa
 from data_loaders.methods import broader_methods
 from data_loaders.options import ReadOptions
-from data_loaders.text.columns import Columns
+from data_loaders.text.columns import ColumnReader
 from data_loaders.text.tables import Table
 from ppialign.model.network import Network
 from ppialign.naming.identifiers import MAX_ID, examples, resolve, whole_number, without_isoform
@@ -81,7 +81,8 @@ def read_experiments(table: Table, options: ReadOptions, layout: Layout) -> Netw
     width = max(len(table.header or ()), table.width, max(texts + scored) + 1)
     proteins, conditions, references = Numbering(), Numbering(), Numbering()
     codes, weights = [np.empty((4, 0), np.int32)], [np.empty(0)]
-    for block in Columns(table, width, texts, scored, required=max(texts + scored) + 1, may_be_wider=True).blocks():
+    reader = ColumnReader(table, width, texts, scored, required=max(texts + scored) + 1, may_be_wider=True)
+    for block in reader.blocks():
         numberings = zip((proteins, proteins, conditions, references), parts, strict=True)
         codes.append(np.stack([numbering.of(block.distinct(part)) for numbering, part in numberings]))
         for k in scored:

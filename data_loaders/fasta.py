@@ -20,10 +20,11 @@ from Bio.SeqIO.FastaIO import SimpleFastaParser
 from data_loaders.fetch.downloads import fetch_sequences
 from data_loaders.fetch.organisms import parse_source
 from data_loaders.ids.fasta_headers import MAX_HEADER, header_ids
-from data_loaders.text.files import FilePath, open_text
+from data_loaders.text.files import open_text
 from ppialign.errors import InputError
 from ppialign.naming.identifiers import UNKNOWN
 from ppialign.naming.non_proteins import ADDED_FOR_SEARCHES, cause_of
+from ppialign.runtime.output import FilePath
 
 if TYPE_CHECKING:
     from ppialign.model.network import Network

@@ -10,12 +10,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from data_loaders.text.files import FilePath
 from data_loaders.text.headers import MAX_TITLE_ROWS
 from data_loaders.text.tables import as_id, open_table
 from ppialign.model.network import Network
 from ppialign.naming.column_names import MAX_WIDTH, names_ids
 from ppialign.naming.search import find_proteins, rejoined
+from ppialign.runtime.output import FilePath
 from ppialign.tables import unguard
 
 SAMPLE_ROWS = 50  # whose names are looked up to find their column

@@ -11,8 +11,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from data_loaders.text.files import FilePath
 from data_loaders.text.tables import as_id, open_table, split
+from ppialign.runtime.output import FilePath
 from ppialign.tables import unguard
 
 MAX_SETS = 100_000  # all of MSigDB has about a third of this

@@ -16,13 +16,13 @@ from numpy.typing import NDArray
 
 from data_loaders.ids.numbering import Numbering
 from data_loaders.text.columns import as_number
-from data_loaders.text.files import FilePath
 from data_loaders.text.tables import Table, open_table
 from data_loaders.truth import truth_table
 from ppialign.model.groups import Groups
 from ppialign.model.membership import Members
 from ppialign.model.named_networks import named_networks
 from ppialign.model.truth import TruthTable
+from ppialign.runtime.output import FilePath
 from ppialign.tables import unguard
 
 

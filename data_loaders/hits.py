@@ -18,8 +18,7 @@ from data_loaders.coverage import Coverage
 from data_loaders.ids.numbering import Ids, Numbering
 from data_loaders.orthologs import read_orthologs
 from data_loaders.plausibility import may_be_pvalues
-from data_loaders.text.columns import Columns
-from data_loaders.text.files import FilePath
+from data_loaders.text.columns import ColumnReader
 from data_loaders.text.headers import is_number
 from data_loaders.text.tables import Table, open_table
 from ppialign.errors import InputError, Unjoined
@@ -28,6 +27,7 @@ from ppialign.model.score_types import SCORE_TYPES, score_type_of
 from ppialign.model.similarity import LARGEST_EVALUE, TINY_EVALUE, Similarity, are_evalues, selected
 from ppialign.naming.column_names import LOWER_IS_BETTER, column_name, protein_columns, role, score_columns
 from ppialign.naming.identifiers import examples, protein_of_structure
+from ppialign.runtime.output import FilePath
 
 STANDARD = "qseqid sseqid pident length mismatch gapopen qstart qend sstart send evalue bitscore"
 BLAST_WIDTH = 12
@@ -66,10 +66,8 @@ def read_similarity(path: FilePath, score_type: str | None = None, columns: str 
             raise Unjoined(f"{table.name}: {_NO_HITS}")
         are_structures = any(protein_of_structure(cell) for row in table.sample for cell in row[:2])
         table.header = _header(table, columns, are_structures)
-        if (
-            score_type in (None, "orthologs")
-            and (known := read_orthologs(table, score_type == "orthologs")) is not None
-        ):
+        known = read_orthologs(table, score_type == "orthologs") if score_type in (None, "orthologs") else None
+        if known is not None:
             return known
         proteins = table.columns(_QUERY, _SUBJECT) or protein_columns(table.header)
         column, name = _score_column(table, proteins, score_type)
@@ -82,7 +80,8 @@ def read_similarity(path: FilePath, score_type: str | None = None, columns: str 
         signed = stated in (None, "similarity") or of_foldseek
         ids, ends, blocks = Ids(), [], []
         numbers, required = {column, *coverage.columns}, max(*proteins, column) + 1
-        for block in Columns(table, width, [*proteins, *texts], numbers, required, counts=coverage.counts).blocks():
+        reader = ColumnReader(table, width, [*proteins, *texts], numbers, required, counts=coverage.counts)
+        for block in reader.blocks():
             ends.append(ids.pairs(block, proteins))
             blocks.append([block.scores(column, signed=signed), *map(block.numbers, [*texts, *coverage.columns])])
         if not blocks:
@@ -108,7 +107,12 @@ def read_similarity(path: FilePath, score_type: str | None = None, columns: str 
         covered=coverage.shares(pairs, values),
     )
     hits = _without_file_names(hits) if are_structures else hits
-    if within is None or not np.isin(species := values[within], (1, 2)).any():
+    return hits if within is None else _with_own_hits_apart(hits, values[within])
+
+
+def _with_own_hits_apart(hits: Similarity, species: NDArray[np.float64]) -> Similarity:
+    """`species` is 1 or 2 for a row within that species, and NaN for a row between the two."""
+    if not np.isin(species, (1, 2)).any():
         return hits
     between, first, second = (
         selected(hits, np.flatnonzero(own)) for own in (np.isnan(species), species == 1, species == 2)

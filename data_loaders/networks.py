@@ -23,12 +23,13 @@ from data_loaders.ids.id_maps import IdMap, read_id_map
 from data_loaders.ids.taxa import member_of_taxon
 from data_loaders.options import CHOICES, ReadOptions, flag
 from data_loaders.provenance import provenance
-from data_loaders.text.files import FilePath, open_text
+from data_loaders.text.files import open_text
 from data_loaders.text.tables import Table
 from ppialign.errors import InputError
 from ppialign.model.network import Network
 from ppialign.model.screening import warn_of_damage
 from ppialign.naming.non_proteins import ERROR_VALUE
+from ppialign.runtime.output import FilePath
 
 _COMMENTS = "#", "% "  # the second as in KONECT's and Network Repository's edge lists
 _FOR_EVERY_FORMAT = {"format", "member", "id_map", "info"}

@@ -13,10 +13,11 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from data_loaders.text.files import FilePath, open_text
+from data_loaders.text.files import open_text
 from ppialign.errors import InputError
 from ppialign.model.annotations import GO_ROOTS, Ontology
 from ppialign.naming.identifiers import examples
+from ppialign.runtime.output import FilePath
 
 _TAGS = {"id", "name", "namespace", "alt_id", "is_a", "relationship", "is_obsolete", "replaced_by"}
 _ASPECTS = {"biological_process": "process", "molecular_function": "function", "cellular_component": "component"}

@@ -12,7 +12,7 @@ from ppialign.errors import InputError
 
 if TYPE_CHECKING:
     from data_loaders.ids.id_maps import IdMap
-    from data_loaders.text.files import FilePath
+    from ppialign.runtime.output import FilePath
 
 CHOICES = {
     "format": (*formats.NAMES, "isobase"),

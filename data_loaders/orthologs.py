@@ -24,7 +24,7 @@ from scipy import sparse
 
 from data_loaders.ids.numbering import Numbering, check_size
 from data_loaders.plausibility import scores_among
-from data_loaders.text.columns import Columns
+from data_loaders.text.columns import ColumnReader
 from data_loaders.text.headers import Row, cells, is_numeric, shape
 from data_loaders.text.tables import Table, as_id
 from data_loaders.truth import GROUP_LABELS
@@ -238,7 +238,7 @@ def _from_sides(table: Table, screen: _Screen, sides: list[_Side], layout: str) 
     texts = {k for side in sides for k in (*side.ids, side.species, side.homology_type) if isinstance(k, int)}
     numbering: Numbering = Numbering()  # of each side's distinct cells: its species, and its ids
     pairs, rows = [np.empty((2, 0), np.int32)], 0
-    for block in Columns(table, len(table.header or ()), texts, required=1).blocks():
+    for block in ColumnReader(table, len(table.header or ()), texts, required=1).blocks():
         numbers = []
         for side in sides:
             by_column = isinstance(side.species, int)

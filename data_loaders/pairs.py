@@ -18,7 +18,6 @@ from numpy.typing import NDArray
 
 from data_loaders.ids.numbering import check_size
 from data_loaders.text.columns import as_number
-from data_loaders.text.files import FilePath
 from data_loaders.text.headers import Row, is_number, is_numeric, like_ids
 from data_loaders.text.tables import Table, open_table
 from data_loaders.truth import species_header, truth_table
@@ -30,6 +29,7 @@ from ppialign.model.orthologs import MAX_PAIRS
 from ppialign.model.truth import Truth
 from ppialign.naming.column_names import protein_columns, score_columns
 from ppialign.naming.identifiers import UNKNOWN, examples
+from ppialign.runtime.output import FilePath
 from ppialign.tables import unguard
 
 LEAST_TOP_PERCENT = 50  # scores that never pass this are on some other scale

@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 import os
 
-from data_loaders.text.files import FilePath, open_text
+from data_loaders.text.files import open_text
 from ppialign.errors import InputError
 from ppialign.runs.run import ARCHIVE_SUFFIX, Run
+from ppialign.runtime.output import FilePath
 
 MAX_SUMMARY = 1 << 30  # characters; a summary that holds two networks at the limit of aliases needs about half
 PIECE = 1 << 20  # characters at a time, since reading reserves all that it is asked for

@@ -16,9 +16,9 @@ from pathlib import Path
 from typing import Any
 
 from data_loaders.fetch.organisms import parse_source
-from data_loaders.text.files import FilePath
 from data_loaders.text.tables import Table, open_table
 from ppialign.naming.column_names import column_name
+from ppialign.runtime.output import FilePath
 
 REQUIRED = "species", "network"
 FILES = "network", "sequences", "annotations", "id_map", "info"

@@ -10,11 +10,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from data_loaders.text.files import FilePath
 from data_loaders.text.headers import MAX_TITLE_ROWS, Row
 from data_loaders.text.tables import Table, open_table
 from ppialign.model.truth import Truth, TruthTable
 from ppialign.naming.column_names import column_name, protein_columns, score_columns
+from ppialign.runtime.output import FilePath
 from ppialign.tables import unguard
 
 _FIRST_LABELS = (["orthogroup"], ["hog"], ["species", "genes", "alg_conn"])

@@ -27,9 +27,9 @@ from data_loaders.fetch.sources import (
 )
 from data_loaders.fetch.transfer import download
 from data_loaders.ids.taxa import member_of_taxon
-from data_loaders.text.files import FilePath, checksums, open_text
+from data_loaders.text.files import checksums, open_text
 from ppialign.errors import InputError
-from ppialign.runtime.output import open_output
+from ppialign.runtime.output import FilePath, open_output
 from ppialign.runtime.progress import Progress, silent
 
 

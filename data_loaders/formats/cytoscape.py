@@ -15,7 +15,7 @@ from data_loaders.building import build_network
 from data_loaders.graphs import WEIGHT_KEYS
 from data_loaders.ids.numbering import Ids
 from data_loaders.options import ReadOptions
-from data_loaders.text.columns import Cells, Columns
+from data_loaders.text.columns import Cells, ColumnReader
 from data_loaders.text.headers import is_numeric
 from data_loaders.text.tables import Table
 from ppialign.model.network import Network
@@ -41,7 +41,7 @@ def read(table: Table, options: ReadOptions) -> Network:
     weight = [k for k in named + score_columns(table.header) if is_numeric(table.sample, k)][:1]
     texts = name, name if kind is None else kind
     ids, ends, weights = Ids(), [np.empty((0, 2), np.int32)], [np.empty(0)]
-    for block in Columns(table, len(table.header), texts, weight, required=name + 1).blocks():
+    for block in ColumnReader(table, len(table.header), texts, weight, required=name + 1).blocks():
         codes, edges = block.distinct(texts)
         sides = [list(side) for side in zip(*(_ends(*edge) for edge in edges), strict=True)]
         unnamed = np.array([not node for node in sides[0]])[codes]

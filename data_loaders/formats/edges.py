@@ -19,7 +19,7 @@ from data_loaders import plausibility
 from data_loaders.building import Edges, build_network
 from data_loaders.ids.numbering import Ids
 from data_loaders.options import ReadOptions
-from data_loaders.text.columns import Block, Columns
+from data_loaders.text.columns import Block, ColumnReader
 from data_loaders.text.headers import cells, is_numeric
 from data_loaders.text.tables import Table, as_id
 from ppialign.errors import InputError
@@ -109,7 +109,7 @@ def _read_columns(table: Table, width: int, proteins: tuple[int, int], columns: 
     ids, ends, gaps = Ids(), [np.empty((0, 2), np.int32)], 0
     values = {name: [np.empty(0)] for name in columns}
     after_blanks: set[int] = set()
-    for block in Columns(table, width, {*proteins, *marks.columns}, {*columns.values()}, required).blocks():
+    for block in ColumnReader(table, width, {*proteins, *marks.columns}, {*columns.values()}, required).blocks():
         for k in proteins:  # a data frame writes 7157.0 if the column has gaps, and a gap is an id that did not map
             codes, written = block.texts[k]
             if "" in written and any(cell.endswith(".0") for cell in written):

@@ -16,7 +16,7 @@ import numpy as np
 from data_loaders.building import build_network
 from data_loaders.ids.numbering import Ids
 from data_loaders.options import ReadOptions
-from data_loaders.text.columns import Columns
+from data_loaders.text.columns import ColumnReader
 from data_loaders.text.tables import Table, as_id
 from ppialign.model.network import Network
 from ppialign.naming.baits import Preys
@@ -44,7 +44,7 @@ def read(table: Table, options: ReadOptions) -> Network:
     ids, ends, weights = Ids(), [np.empty((0, 2), np.int32)], [np.empty(0)]
     listed: set[tuple[str, str]] = set()
     required = max(bait, prey, gene, score) + 1
-    for block in Columns(table, len(table.header), (bait, prey, gene), [score], required).blocks():
+    for block in ColumnReader(table, len(table.header), (bait, prey, gene), [score], required).blocks():
         ends.append(ids.pairs(block, (bait, prey)))
         weights.append(block.scores(score))
         block.refuse(weights[-1] > 1, f"a probability above 1 in column {score + 1}; correct or remove the row")

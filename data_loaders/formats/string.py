@@ -21,7 +21,7 @@ from data_loaders.building import build_network
 from data_loaders.ids.numbering import Ids
 from data_loaders.ids.taxa import choose_taxa
 from data_loaders.options import ReadOptions
-from data_loaders.text.columns import Block, Columns, as_number
+from data_loaders.text.columns import Block, ColumnReader, as_number
 from data_loaders.text.headers import cells
 from data_loaders.text.tables import Table
 from ppialign.model.network import Network
@@ -91,7 +91,8 @@ def read(table: Table, options: ReadOptions) -> Network:
     ends, weights, direct = [np.empty((0, 2), np.int32)], [np.empty(0, np.int16)], [np.empty(0, np.int16)]
     rows, listed = 0, set[str]()
     number_type = "int16" if scoring.scale == 1 else "float64"
-    for block in Columns(table, scoring.width, {*proteins, *shown}, scoring.needed, number_type=number_type).blocks():
+    reader = ColumnReader(table, scoring.width, {*proteins, *shown}, scoring.needed, number_type=number_type)
+    for block in reader.blocks():
         rows += len(block)
         listed.update(*(block.texts[k].values for k in proteins))
         block, weight, own_weight = scoring.apply(block)

@@ -22,12 +22,12 @@ from numpy.typing import NDArray
 
 from data_loaders.ids.fasta_headers import header_ids
 from data_loaders.ids.numbering import Numbering
-from data_loaders.text.columns import Cells, Columns
-from data_loaders.text.files import FilePath
+from data_loaders.text.columns import Cells, ColumnReader
 from data_loaders.text.tables import Table, as_id, open_table
 from ppialign.naming.aliases import hashes_of
 from ppialign.naming.column_names import column_name
 from ppialign.naming.identifiers import taxon_of
+from ppialign.runtime.output import FilePath
 
 MAX_ALIASES = 40_000_000  # rows; STRING's file for human has 4 million
 BATCH = 200_000  # claims that are made one at a time, before they are packed
@@ -168,7 +168,7 @@ def _only_remarks_follow(table: Table) -> bool:
 
 def _whole_columns(table: Table, width: int, *columns: int) -> Iterator[tuple[Cells, ...]]:
     required, may_have_remarks = 3 if len(columns) == 3 else 1, table.separator == "\t"
-    for block in Columns(table, width, columns, required=required, may_be_wider=may_have_remarks).blocks():
+    for block in ColumnReader(table, width, columns, required=required, may_be_wider=may_have_remarks).blocks():
         unnamed_source = Cells(np.zeros(len(block), np.int8), ["to"])
         yield (*map(block.texts.__getitem__, columns), unnamed_source)[:3]
 

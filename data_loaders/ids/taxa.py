@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from itertools import combinations, starmap
 
 from data_loaders.ids.strains import matching_taxa, related
-from data_loaders.text.files import FilePath
 from data_loaders.text.tables import Table
 from ppialign.errors import InputError
 from ppialign.naming.identifiers import examples
+from ppialign.runtime.output import FilePath
 
 
 def choose_taxa(table: Table, rows: Mapping[str, int], wanted: int | str | None) -> list[str]:

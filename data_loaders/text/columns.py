@@ -99,7 +99,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Columns:
+class ColumnReader:
     """The columns to read from a table whose rows have `width` cells."""
 
     table: Table

@@ -23,8 +23,8 @@ from xopen import xopen
 
 from ppialign.errors import InputError
 from ppialign.naming.identifiers import examples
+from ppialign.runtime.output import FilePath
 
-FilePath = str | os.PathLike[str]
 Member = str | Callable[[dict[str, str]], str] | None
 """Which file of a zip archive to read: part of its name, or a function that picks it from the start of each."""
 

@@ -105,4 +105,6 @@ def shape(cell: str) -> str:
 
 def _stem(cell: str) -> str:
     """The name without the number or letter that counts it. All single letters have one stem."""
-    return re.sub(r"_?(?:(?<=\D)\d+|(?<=.{4})[a-z])$", "", column_name(cell)) if len(cell) > 1 else "a" * cell.isalpha()
+    if len(cell) <= 1:
+        return "a" if cell.isalpha() else ""
+    return re.sub(r"_?(?:(?<=\D)\d+|(?<=.{4})[a-z])$", "", column_name(cell))

@@ -11,11 +11,12 @@ from itertools import islice
 from operator import itemgetter
 from typing import TextIO
 
-from data_loaders.text.files import FilePath, count_lines, open_text
+from data_loaders.text.files import count_lines, open_text
 from data_loaders.text.headers import MAX_TITLE_ROWS, Row, find_header, usual_width, with_row_names
 from ppialign.errors import InputError
 from ppialign.naming.column_names import column_name, names_pair
 from ppialign.naming.identifiers import whole_number
+from ppialign.runtime.output import FilePath
 from ppialign.tables import unguard
 
 PIECE = 1 << 22  # characters that are read at once

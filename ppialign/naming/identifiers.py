@@ -99,5 +99,6 @@ def resolve(claims: Iterable[tuple[str, int, int]]) -> dict[str, int]:
 def examples(ids: Iterable[Hashable], count: int = 3) -> str:
     """The first few ids, short and printable, for a one-line message."""
     shown = [text if len(text) <= 80 else f"{text[:77]}..." for text in map(str, islice(ids, count + 1))]
-    shown[count:] = ["..."] * (len(shown) > count)
+    if len(shown) > count:
+        shown[count] = "..."
     return ", ".join(text if text.isprintable() else repr(text) for text in shown) or "none"
