@@ -2,27 +2,35 @@
 
 from __future__ import annotations
 
-import io
-import threading
-import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgb
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
+from evaluation.canvas import (
+    ACCENT,
+    INK,
+    LONGEST_LABEL,
+    MANY_SPECIES,
+    MUTED,
+    RULE,
+    SPECIES,
+    Plot,
+    add_key,
+    render,
+    ring_points,
+    styled_axes,
+)
 from evaluation.module_dots import Dot, first_proteins, module_dots, numbered_proteins
 from evaluation.scores.metrics import METRICS, show
 from evaluation.scores.result import Evaluation, as_results, compared
@@ -39,20 +47,12 @@ from ppialign.runtime.output import FilePath, open_output
 
 __all__ = ["plot_confidence", "plot_module", "plot_null", "plot_scores", "plot_trust", "write_figures"]
 
-INK, MUTED, RULE, ACCENT = "#1d2b36", "#5c6b77", "#cfd7dd", "#12796b"
-SPECIES = "#1f64ad", "#b8500f"  # blue and orange stay apart for colour-blind readers
-MANY_SPECIES = (*SPECIES, "#7a5195", "#3f7d20", "#b03a68", "#0b7f91", "#7d6608", "#4d5b9e")  # then they repeat
 SERIES = ACCENT, "#7a5195", "#c9557f", "#3d8fc4", "#8a6d3b", "#5a9e3f"
 BASELINE_COLOURS = {"Sequence alone": "#d9a441", "Reciprocal best hits": "#a67c52", "Random": "#a9b4bd"}
 EVIDENCE_COLOURS = {"anchor": "#7a5195", "sequence": ACCENT, "topology": "#9fcfc6", "none": RULE}
 DRAWN_MODULES = 6
 DRAWN_DOTS = 24  # more names than this do not fit around one module
-LONGEST_LABEL = 20
 
-_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "ppialign", "pdf.fonttype": 42, "savefig.dpi": 200}
-_RENDERING = threading.Lock()
-
-Plot = Callable[[Axes], object]
 Sized = tuple[str, Plot, tuple[float, float]]  # a name, a plot, and its size in inches
 
 
@@ -76,6 +76,7 @@ def plot_scores(results: Evaluation | Sequence[Evaluation], ax: Axes | None = No
         The Axes.
 
     >>> import networkx as nx
+    >>> from matplotlib.figure import Figure
     >>> from evaluation import evaluate
     >>> result = evaluate(nx.path_graph("ab"), nx.path_graph("xy"), zip("ab", "xy"))
     >>> plot_scores(result, Figure().add_subplot()).get_yticklabels()[0].get_text()
@@ -109,6 +110,7 @@ def plot_confidence(result: Evaluation, ax: Axes | None = None) -> Axes:
         The Axes.
 
     >>> import networkx as nx
+    >>> from matplotlib.figure import Figure
     >>> from evaluation import evaluate
     >>> from ppialign import align
     >>> paths = nx.path_graph("abc"), nx.path_graph("xyz")
@@ -147,6 +149,7 @@ def plot_trust(result: Evaluation, ax: Axes | None = None) -> Axes:
         The Axes.
 
     >>> import networkx as nx
+    >>> from matplotlib.figure import Figure
     >>> from evaluation import evaluate
     >>> from ppialign import align
     >>> paths = nx.path_graph("abc"), nx.path_graph("xyz")
@@ -182,6 +185,7 @@ def plot_null(result: Evaluation, ax: Axes | None = None) -> Axes:
         The Axes.
 
     >>> import networkx as nx
+    >>> from matplotlib.figure import Figure
     >>> from evaluation import evaluate, with_null
     >>> result = with_null(evaluate(nx.path_graph("abcd"), nx.path_graph("wxyz"), zip("abcd", "wxyz")), 1)
     >>> [label.get_text() for label in plot_null(result, Figure().add_subplot()).get_yticklabels()]
@@ -219,6 +223,7 @@ def plot_module(result: Evaluation, module: Module, ax: Axes | None = None, *, l
         The Axes.
 
     >>> import networkx as nx
+    >>> from matplotlib.figure import Figure
     >>> from evaluation import evaluate
     >>> result = evaluate(nx.cycle_graph("abc"), nx.cycle_graph("xyz"), zip("abc", "xyz"))
     >>> ax = plot_module(result, find_modules(result.matching)[0], Figure().add_subplot())
@@ -340,68 +345,11 @@ def detail_plots(result: Evaluation) -> Iterator[Sized]:
         yield "null", partial(plot_null, result), (4.4, 2.0)
 
 
-def render(plot: Plot, size: tuple[float, float], *kinds: str) -> dict[str, bytes]:
-    """The plot in each file format, the same bytes every time, with text that stays editable."""
-    undated: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
-    files = {}
-    # Matplotlib's settings are global, and a user's own could send names through TeX.
-    with _RENDERING, style.context(["default", _STYLE]):
-        figure = Figure(size, layout="constrained")
-        plot(figure.add_subplot())
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # a viewer of the SVG brings its own fonts
-            for kind in kinds:
-                figure.savefig(content := io.BytesIO(), format=kind, metadata=undated.get(kind))
-                files[kind] = content.getvalue()
-    return files
-
-
-def write_plot(plot: Plot, size: tuple[float, float], path: FilePath) -> None:
-    """In the format that the file's name ends in."""
-    kind = Path(path).suffix.lower()[1:]
-    content = render(plot, size, kind)[kind]
-    with open_output(path, binary=True) as file:
-        file.write(content)
-
-
 def _trust_scores(result: Evaluation) -> list[str]:
     names = "nc_precision", "functional_coherence"
     return [name for name in names if any(third.get(name) is not None for third in result.by_confidence)]
 
 
-def ring_points(count: int) -> NDArray[np.float64]:
-    """Points down the right of a circle and up its left, evenly spaced in height so that labels never overlap."""
-    halves = (count + 1) // 2, count // 2
-    heights = [(2 * np.arange(size) + 1) / size - 1 for size in halves]
-    y = np.concatenate([-heights[0], heights[1]])
-    return np.column_stack([np.repeat([1, -1], halves) * np.sqrt(1 - y**2), y])
-
-
-def styled_axes(ax: Axes | None) -> Axes:
-    if ax is None:
-        from matplotlib import pyplot
-
-        ax = pyplot.figure(layout="constrained").add_subplot()
-    ax.spines[["top", "right"]].set_visible(False)
-    ax.spines[["left", "bottom"]].set_color(RULE)
-    ax.tick_params(color=RULE, labelcolor=MUTED, labelsize=8.5)
-    for label in ax.xaxis.label, ax.yaxis.label:
-        label.set(color=MUTED, fontsize=9)
-    return ax
-
-
 def _title(result: Evaluation) -> str:
     species = result.reference.species
     return " and ".join(species) if len(species) == 2 else f"{len(species)} species"
-
-
-def add_key(ax: Axes, handles: Sequence[Any], labels: Sequence[str], title: str = "") -> None:
-    columns = next((count for count in (4, 2) if sum(map(len, labels[:count])) < 45), 1)
-    place: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0.2, "borderpad": 0.1}
-    place |= {"handlelength": 1.2, "columnspacing": 1.2, "handletextpad": 0.5}
-    legend = ax.legend(handles, map(xml_safe, labels), ncols=columns, frameon=False, fontsize=8.5, **place)
-    legend.set_title(xml_safe(title))
-    legend.get_title().set(fontsize=9, fontweight="bold")
-    legend.set_alignment("left")
-    for text in legend.get_title(), *legend.get_texts():
-        text.set(color=INK, parse_math=False)

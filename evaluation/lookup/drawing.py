@@ -11,8 +11,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from evaluation.canvas import ACCENT, INK, LONGEST_LABEL, MUTED, SPECIES, add_key, ring_points, styled_axes, write_plot
 from evaluation.lookup.facts import Facts, Protein
-from evaluation.plots import ACCENT, INK, LONGEST_LABEL, MUTED, SPECIES, add_key, ring_points, styled_axes, write_plot
 from ppialign.errors import InputError
 from ppialign.naming.readable import shortened, xml_safe
 from ppialign.runtime.output import FilePath

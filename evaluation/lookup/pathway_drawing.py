@@ -16,9 +16,9 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from scipy.cluster.hierarchy import leaves_list, linkage
 
+from evaluation.canvas import ACCENT, INK, LONGEST_LABEL, MUTED, RULE, SPECIES, ring_points, styled_axes, write_plot
 from evaluation.lookup.pathway_text import STICKY, Row, marked, records, verdict_text
 from evaluation.lookup.pathways import Pathway
-from evaluation.plots import ACCENT, INK, LONGEST_LABEL, MUTED, RULE, SPECIES, ring_points, styled_axes, write_plot
 from ppialign.inference.pathways import tables
 from ppialign.model.levels import SURE
 from ppialign.naming.readable import shortened, xml_safe

@@ -14,7 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 import ppialign
-from evaluation import plots
+from evaluation import canvas, plots
 from evaluation.scores.metrics import METRICS, show
 from evaluation.scores.result import Evaluation, as_results, compared
 from evaluation.views.report_data import lists_pairs, page_data, score_name
@@ -126,9 +126,9 @@ def _species_pairs(comparison: Comparison) -> list[dict[str, Any]]:
     return rows
 
 
-def _inline(name: str, plot: plots.Plot, size: tuple[float, float]) -> Markup:
+def _inline(name: str, plot: canvas.Plot, size: tuple[float, float]) -> Markup:
     """A plot as SVG to stand in the page. Matplotlib has escaped its text."""
-    svg = plots.render(plot, size, "svg")["svg"].decode()
+    svg = canvas.render(plot, size, "svg")["svg"].decode()
     svg = re.sub(r"<(metadata|style)\b.*?</\1>|<g id=\"[^\"]*\"", lambda m: "" if m[1] else "<g", svg, flags=re.DOTALL)
     # Ids must be unique in the page.
     svg = re.sub(r'( id="|href="#|="url\(#)(?=[^<>]*>)', rf"\1{name}-", svg)
@@ -140,7 +140,7 @@ def _write_page(path: FilePath, **values: Any) -> None:
         loader=PackageLoader("evaluation.views"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
     environment.filters |= {"show": show, "percent": lambda share: f"{share:.0%}"}
-    environment.globals |= {"LIKELY": LIKELY, "SURE": SURE, "colours": plots.MANY_SPECIES}
+    environment.globals |= {"LIKELY": LIKELY, "SURE": SURE, "colours": canvas.MANY_SPECIES}
     environment.globals |= {"losses_text": losses_text, "source_text": source_text}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     versions = {"ppialign": ppialign.__version__, "Python": platform.python_version()}

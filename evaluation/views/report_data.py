@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from evaluation import plots
+from evaluation import canvas, plots
 from evaluation.module_dots import Dot, first_proteins, module_dots, numbered_proteins
 from evaluation.scores.truth import TrueGroups
 from evaluation.views.packing import as_steps, fair_share, pack_numbers, pack_texts, places_within
@@ -82,7 +82,7 @@ def page_data(
             "PLAUSIBLE": PLAUSIBLE,
             "LIKELY": LIKELY,
             "DRAWN_DOTS": plots.DRAWN_DOTS,
-            "COLOURS": plots.MANY_SPECIES,
+            "COLOURS": canvas.MANY_SPECIES,
         },
     }
 

@@ -2,8 +2,8 @@ import pytest
 from matplotlib.figure import Figure
 
 from evaluation import look_up, plot_neighbourhood
+from evaluation.canvas import SPECIES
 from evaluation.lookup.text import answer_lines
-from evaluation.plots import SPECIES
 from ppialign import Network, align, align_many
 
 
