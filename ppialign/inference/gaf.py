@@ -66,7 +66,7 @@ def write_gaf(
         file.write(f"!gaf-version: 2.2\n!generated-by: {PROGRAM}\n!date-generated: {today}\n")
         file.write(f"!Predictions with a probability of {least:g} or more. No curator has reviewed them.\n")
         for row in rows.to_dict("records"):
-            protein, witnesses = row["protein"], (*row["source_proteins"], *row["neighbours"], *row["paralogs"])
+            protein, supporting = row["protein"], (*row["source_proteins"], *row["neighbours"], *row["paralogs"])
             cells = [
                 _database(protein),
                 _text(protein),
@@ -75,7 +75,7 @@ def write_gaf(
                 row["term"],
                 f"{PROGRAM}:{ppialign.__version__}",
                 "IEA",
-                "|".join(f"{_database(name)}:{quote(name, safe=':')}" for name in dict.fromkeys(witnesses)),
+                "|".join(f"{_database(name)}:{quote(name, safe=':')}" for name in dict.fromkeys(supporting)),
                 _LETTERS[row["aspect"]],
                 _text(descriptions.get(protein, "")),
                 "",  # synonyms
