@@ -17,7 +17,8 @@ from ppialign.evidence.scales import first_search_bits
 from ppialign.evidence.symmetry import shared_among_equals
 from ppialign.model.alignment import Alignment
 from ppialign.model.counterparts import Counterparts
-from ppialign.model.hits import NO_HITS, Hits, group_maxima, join_hits
+from ppialign.model.hit_joining import join_hits
+from ppialign.model.hits import NO_HITS, Hits, group_maxima
 from ppialign.model.network import as_network
 from ppialign.model.one_to_one import as_matching
 from ppialign.runtime.progress import Progress, silent

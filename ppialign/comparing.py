@@ -17,8 +17,9 @@ from ppialign.model.arrays import membership
 from ppialign.model.comparison import Comparison, SpeciesPair
 from ppialign.model.counterparts import Counterparts
 from ppialign.model.groups import Groups
+from ppialign.model.hit_joining import join_hits
 from ppialign.model.hit_tables import join_tables
-from ppialign.model.hits import Hits, join_hits
+from ppialign.model.hits import Hits
 from ppialign.model.levels import PLAUSIBLE
 from ppialign.model.named_networks import named_networks
 from ppialign.model.network import Network

@@ -27,7 +27,8 @@ from ppialign.model.comparison import Comparison, SpeciesPair
 from ppialign.model.counterparts import Counterparts, as_counterparts
 from ppialign.model.functions import join_annotations
 from ppialign.model.groups import Groups
-from ppialign.model.hits import Hits, join_hits
+from ppialign.model.hit_joining import join_hits
+from ppialign.model.hits import Hits
 from ppialign.model.levels import LIKELY, PLAUSIBLE
 from ppialign.model.named_networks import named_networks
 from ppialign.model.network import Network

@@ -28,7 +28,7 @@ class HitInputs:
 
 
 def read_hits(inputs: Inputs) -> HitInputs:
-    from ppialign.model.hits import join_hits
+    from ppialign.model.hit_joining import join_hits
 
     names, found = list(inputs.networks), HitInputs()
     tables = _given_tables(inputs, found.unjoined)

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppialign.errors import InputError, Unjoined
-from ppialign.model.hits import Hits, join_hits
+from ppialign.model.hit_joining import join_hits
+from ppialign.model.hits import Hits
 from ppialign.model.network import Network
 from ppialign.model.orthologs import Orthologs, for_pair
 from ppialign.model.own_hits import only_species, with_own_hits

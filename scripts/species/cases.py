@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from data_loaders import read_fasta, read_network, read_similarity, search_similarity
 from ppialign import Network
-from ppialign.model.hits import Hits, join_hits
+from ppialign.model.hit_joining import join_hits
+from ppialign.model.hits import Hits
 from ppialign.model.levels import LIKELY, SURE
 
 SETS = {"yeast-pombe": "fungi", "yeast-human": "intact", "fly-human": "intact", "yeast-fly": "biogrid"}

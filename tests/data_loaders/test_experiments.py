@@ -6,7 +6,7 @@ import pytest
 
 from data_loaders import read_network
 from ppialign import InputError
-from ppialign.model.hits import join_hits
+from ppialign.model.hit_joining import join_hits
 
 
 def both(name):

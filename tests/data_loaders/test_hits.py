@@ -2,7 +2,7 @@ import pytest
 
 from data_loaders import read_network, read_similarity
 from ppialign import InputError, Network
-from ppialign.model.hits import join_hits
+from ppialign.model.hit_joining import join_hits
 
 NETWORKS = Network.from_edges([("a", "b")]), Network.from_edges([("x", "y")])
 MIDDLE = "\t43.6\t463\t228\t7\t5\t443\t3\t456\t"

@@ -5,8 +5,8 @@ import pytest
 
 from data_loaders import read_similarity
 from ppialign import InputError, Network, align
+from ppialign.model.hit_joining import join_hits
 from ppialign.model.hit_tables import join_tables
-from ppialign.model.hits import join_hits
 
 
 def path_of(ids):

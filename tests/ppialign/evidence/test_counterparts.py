@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from ppialign import InputError, Network, Similarity, align, find_counterparts
+from ppialign.model.hit_joining import join_hits
 from ppialign.model.hit_scores import CANDIDATES
-from ppialign.model.hits import join_hits
 from ppialign.simulation import simulate
 
 YEAST = Network.from_edges([("RAS2", "CDC25"), ("TOR1", "LST8"), ("TOR2", "LST8"), ("LST8", "YEAST_ONLY")])

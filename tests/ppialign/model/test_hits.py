@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from ppialign import InputError, Network, Similarity
+from ppialign.model.hit_joining import join_hits
 from ppialign.model.hit_tables import join_tables
-from ppialign.model.hits import join_hits
 
 
 def network(letter):

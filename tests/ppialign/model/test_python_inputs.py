@@ -7,7 +7,7 @@ import pytest
 from scipy import sparse
 
 from ppialign import InputError, Network, Similarity
-from ppialign.model.hits import join_hits
+from ppialign.model.hit_joining import join_hits
 from ppialign.model.network import as_network
 from ppialign.model.one_to_one import as_matching
 

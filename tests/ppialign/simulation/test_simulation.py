@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from data_loaders import read_network, read_similarity
 from ppialign import InputError
 from ppialign.model.conservation import conservation
-from ppialign.model.hits import join_hits
+from ppialign.model.hit_joining import join_hits
 from ppialign.model.one_to_one import as_matching
 from ppialign.simulation import simulate, simulate_many
 
