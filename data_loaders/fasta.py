@@ -15,8 +15,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from Bio.SeqIO.FastaIO import SimpleFastaParser
-
 from data_loaders.fetch.downloads import fetch_sequences
 from data_loaders.fetch.organisms import parse_source
 from data_loaders.ids.fasta_headers import MAX_HEADER, header_ids
@@ -124,6 +122,8 @@ def read_fasta(path: FilePath) -> Proteome:
 
 def parse_fasta(lines: Iterable[str], name: str) -> Proteome:
     """The records in the lines of a file that is open already."""
+    from Bio.SeqIO.FastaIO import SimpleFastaParser  # slow to import, and runs on tables of hits do without
+
     records: dict[tuple[str, str], str] = {}
     dropped: Counter[str] = Counter()
     for title, letters in SimpleFastaParser(_checked_lines(lines, name)):
