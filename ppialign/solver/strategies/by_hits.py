@@ -10,7 +10,6 @@ from scipy import sparse
 
 from ppialign.evidence.affinities import sequence_matching, sure_affinities
 from ppialign.evidence.candidates import Candidates
-from ppialign.model.levels import SURE
 from ppialign.model.stages import StageReport
 from ppialign.solver.annealing.chains import Landscape
 from ppialign.solver.kergm.kernels import CONSTANT
@@ -22,7 +21,9 @@ from ppialign.solver.strategies.relax_and_round import relax_and_round
 from ppialign.solver.strategies.run import Rounding, Run, Solution, Task
 from ppialign.solver.strategies.significance import CORRESPONDENCE_PENALTY
 
-HELD_CERTAINTY = 0.6, SURE  # the less affinity a hit has, the sooner annealing would trade it for a hub's chance edges
+# With no and with full reliance on sequence. The less affinity a hit has, the sooner annealing would trade it for a
+# hub's chance edges. At full reliance, affinity keeps a sure protein among its counterparts and lets it choose one.
+HELD_CERTAINTY = 0.6, 1.0
 HIT_CHAINS, HIT_MOVES = 2, 0.55  # the hits pin most of the alignment
 LEAST_COOL_WEIGHT = 0.25  # below this sequence weight, the user asks mostly for conserved edges, and those need heat
 
