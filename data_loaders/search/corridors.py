@@ -19,7 +19,7 @@ from data_loaders.search.vectors import VECTOR_BYTES, aligned
 from ppialign.runtime.compilation import lean_kernel
 from ppialign.runtime.threads import Workers
 
-MARGIN = 50  # diagonals on both sides of a corridor
+MARGIN = 100  # diagonals on both sides; half loses orthologs of which one is longer at the start and one at the end
 GROUP = 64  # targets that share a corridor; the widest vector holds so many
 
 _ZERO = np.iinfo(np.int8).min
