@@ -68,3 +68,9 @@ def test_between_distant_species_no_pair_is_sure_by_its_place_alone(data):
     assert alignment.confidence[alignment.bit_score == 0].max() < 0.5
     likely = alignment.counterparts.confident(0.5).to_frame()
     assert {("RAD51", "recA"), ("SEC61", "secY"), ("ATP2", "atpD")} <= set(zip(likely.name1, likely.name2, strict=True))
+
+
+def test_steady_hubs_do_not_make_two_species_versions_of_one_network(data):
+    yeast, human = (read_network(data / "topology" / f"{name}.el") for name in ("yeast", "human"))
+    alignment = align(yeast, human, shared_ids="unrelated", seed=4)
+    assert (alignment.mode, alignment.after_refinement.s3 > 0.41) == ("conservation", True)

@@ -32,7 +32,7 @@ from ppialign.solver.strategies.significance import (
 
 CORRESPONDENCE_CHAINS = 4  # one chain cannot see another optimum
 GROWN_AGREEMENT = 0.3  # of the pairs; two hot chains share more by chance than cool ones, as both pair the hubs
-STEADY = 0.4  # mean frequency of its pairs, by their edges; unrelated lattices also lead, but their pairs do not hold
+STEADY = 0.4  # mean frequency of its pairs; unrelated lattices also lead, but their pairs do not hold
 DECISIVE_LEAD = 0.4  # a smaller lead may only be the head start that the relaxation has over a short probe
 SHORT_PROBE, LONG_PROBE = 0.35, 2.5  # for close copies; and to let a random start catch up with a small lead
 NEARLY_ALL = 0.995  # of the edges; no other start can then do better
@@ -77,7 +77,10 @@ def solve_by_topology(task: Task, run: Run) -> Solution:
         refinement.probe(run, [relaxed, blind], penalty, LONG_PROBE / min(run.effort, 1))
     if is_real(relaxed, blind):
         solution = settle(start)
-        if np.average(matched_values(solution.frequencies, solution.image), weights=problem.rows.degrees + 1) >= STEADY:
+        # In a sparse copy only proteins with several partners can be steady. But hubs are steady between any two
+        # networks, so they count for more only beside a decisive lead.
+        weights = problem.rows.degrees + 1 if leads(relaxed, blind, DECISIVE_LEAD) else None
+        if np.average(matched_values(solution.frequencies, solution.image), weights=weights) >= STEADY:
             return solution
     first, second = refinement.ranked(refinement.search(run, landscape, start), penalty)
     # A correspondence may still grow out of a few right pairs, in one chain or in both.
