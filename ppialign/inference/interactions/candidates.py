@@ -122,25 +122,26 @@ class Candidates:
         held = entries(self.own.adjacency, likely.a, likely.b).sum()
         say = min(self.own.edges.nnz / 2 / max(WELL_SEARCHED * len(likely), 1), 1)
         trust = min((held + 1) / (USUAL_AGREEMENT * room + 1), 1)
-        examples = from_own_network(self.own, trust * self.lent.matrix(size))
+        lent = self.lent.matrix(size)
+        examples = from_own_network(self.own, trust * lent)
         log_odds = say * examples.log_odds(self.weights.network) + (1 - say) * examples.features["sources"]
         found = Ranking.of(examples.a, examples.b, probability(log_odds))
-        if (copied := self._beyond_the_fit()) is None:
+        if (copied := self._beyond_the_fit(lent)) is None:
             return found
         either_cause = sparse.triu(either(found.matrix(size), copied), 1, format="csr").sorted_indices().tocoo()
         return Ranking.of(either_cause.row, either_cause.col, either_cause.data)
 
-    def _beyond_the_fit(self) -> sparse.csr_array | None:
+    def _beyond_the_fit(self, lent: sparse.csr_array) -> sparse.csr_array | None:
         """The probability of each interolog as such, if the network holds more of them than the model expects.
 
         The model is fitted on distant species, in which a loose contact is seldom conserved. Between close species,
         or two versions of one network, it is.
         """
         size, studied = self.network.n_nodes, sparse.diags_array(np.sign(self.own.degrees), dtype=np.float32)
-        lent = (source.lend(source.wiring.adjacency) for source in self.sources)
-        interologs = reduce(either, lent, sparse.csr_array((size, size), dtype=np.float32))
+        copies = (source.lend(source.wiring.adjacency) for source in self.sources)
+        interologs = reduce(either, copies, sparse.csr_array((size, size), dtype=np.float32))
         tested = sparse.csr_array(studied @ interologs @ studied)
-        held, expected = (tested.multiply(own).sum() for own in (self.own.adjacency, self.lent.matrix(size)))
+        held, expected = (tested.multiply(own).sum() for own in (self.own.adjacency, lent))
         excess = (held - expected) / (tested.sum() - expected + PRIOR_INTEROLOGS)
         return sparse.csr_array(UNTESTED_SHARE * excess * interologs) if excess > 0 else None
 
